@@ -12,8 +12,8 @@ import tempfile
 from pathlib import Path
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.formats.board import load_board
-from robodrive.mat import Mat
+from robodrive.files.board import load_board
+from robodrive.model.mat import Mat
 from robodrive.sim.firmware import TICK_S
 from robodrive.sim.world import World
 from tests.support.bluez import BlueZ

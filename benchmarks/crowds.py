@@ -8,8 +8,8 @@ import sys
 from functools import partial
 
 from robodrive.compiler.plan import Cue, Need
+from robodrive.devices.options import DriveOptions
 from robodrive.executor.events import Finished
-from robodrive.rig.options import Options
 from tests.support.crowds import drive_game, random_crowd, true_poses
 from tests.support.games import turtles_board
 
@@ -31,7 +31,7 @@ def play(seed: int, *, calibrated: bool) -> dict[str, float]:
         *random_crowd(seed),
         seed=seed,
         delay_s=LONGEST_DELAY_S,
-        options=Options(seed=seed, calibrated=calibrated),
+        options=DriveOptions(seed=seed, calibrated=calibrated),
         together=True,
         listener=count,
     )

@@ -6,7 +6,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from robodrive.mat import Mat
+from robodrive.model.mat import Mat
 from tests.support.trials import drift
 
 CARDS = 1000

@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-from robodrive.protocol.session import HEARTBEAT_S
+from robodrive.wire.session import HEARTBEAT_S
 from tests.support.classroom import Client, eventually
 from tests.support.cli import cli_started
 from tests.support.emulator import emulated

@@ -11,10 +11,10 @@ import random
 import sys
 from collections import Counter
 
-from robodrive.drivers.makes.lifter import NodeFault
-from robodrive.formats.board import load_board
-from robodrive.protocol.lifter import Axis, Lie
+from robodrive.devices.makes.lifter import NodeFault
+from robodrive.files.board import load_board
 from robodrive.sim.world import SLICE_S
+from robodrive.wire.lifter import Axis, Lie
 from robodrive.workshop.makes.lifter import calibrate
 from tests.support.lifters import at_table, lifter_world, nodes_of, random_move
 

@@ -9,10 +9,10 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise, product
 
-from robodrive.formats.board import Board, bundled_boards
-from robodrive.rules.rotodo.move import Move
-from robodrive.rules.rotodo.nodes import Side
-from robodrive.solvers.rotodo import LEVELS, choose_flips, choose_turn
+from robodrive.files.board import Board, bundled_boards
+from robodrive.games.rotodo.rules.move import Move
+from robodrive.games.rotodo.rules.nodes import Side
+from robodrive.games.rotodo.solver import LEVELS, choose_flips, choose_turn
 from tests.support.rotodo import Counted
 
 RANDOM = "random"

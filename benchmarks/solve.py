@@ -6,7 +6,7 @@ python -m benchmarks.solve
 import sys
 import time
 
-from robodrive.formats.board import bundled_boards
+from robodrive.files.board import bundled_boards
 from robodrive.solvers.api import solve
 from robodrive.solvers.base import SOLVED_GAMES
 

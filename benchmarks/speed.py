@@ -13,8 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import robodrive
-from robodrive.formats.bundled import FOLDER, solution_path
-from robodrive.rules.turtles.deck import TURTLES
+from robodrive.files.bundled import FOLDER, solution_path
+from robodrive.games.turtles.rules.deck import TURTLES
 from tests.support.cli import ROBODRIVE
 from tests.support.crowds import CARDS, drive_game
 from tests.support.games import turtles_board

@@ -1,4 +1,4 @@
-"""Writes each make's messages.h and messages.c, and the docs' tables, from robodrive.protocol.
+"""Writes each make's messages.h and messages.c, and the docs' tables, from robodrive.wire.
 
 Run it from the repository's root as `python -m firmware.generate`. A docs page asks for a table
 with the lines `<!-- generated: rover faults -->` and `<!-- end -->`. A make has the tables
@@ -13,8 +13,8 @@ import pkgutil
 import re
 from pathlib import Path
 
-from robodrive import protocol
-from robodrive.protocol.schema import Command, Message, Query, Reply, Vocabulary, Wire
+from robodrive import wire as protocol
+from robodrive.wire.schema import Command, Message, Query, Reply, Vocabulary, Wire
 
 ROOT = Path(__file__).resolve().parent.parent
 _C_TYPES = {"s": "char", "B": "uint8_t", "H": "uint16_t", "I": "uint32_t"}

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from robodrive.api.drive import RunFigures, RunResult
     from robodrive.api.run import RunFault, RunProgress, run, run_async
     from robodrive.errors import DeviceError, InputError, Problem, RobodriveError
-    from robodrive.formats.board import Board, load_board, parse_board
-    from robodrive.formats.fleet import Fleet, load_fleet, parse_fleet
-    from robodrive.formats.program import Program, load_program, parse_program
-    from robodrive.rules.game import Outcome
+    from robodrive.files.board import Board, load_board, parse_board
+    from robodrive.files.fleet import Fleet, load_fleet, parse_fleet
+    from robodrive.files.program import Program, load_program, parse_program
+    from robodrive.model.position import Outcome
     from robodrive.solvers.api import solve, solve_async
     from robodrive.solvers.base import Solution, SolveProgress
 
@@ -53,7 +53,7 @@ __all__ = [
 ]
 
 _HOMES = (
-    *("errors", "rules.game", "formats.program", "formats.board", "formats.fleet"),
+    *("errors", "model.position", "files.program", "files.board", "files.fleet"),
     *("solvers.base", "solvers.api", "api.check", "api.compile", "api.drive", "api.run"),
 )
 """Lightest first."""

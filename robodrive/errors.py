@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import difflib
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
+
+from robodrive.text import Text
 
 
 class Where(NamedTuple):
@@ -23,13 +22,31 @@ class Where(NamedTuple):
 NOWHERE = Where()
 
 
-@dataclass(frozen=True, slots=True)
+class _WordedOnReading:
+    """A field that takes any text, and gives a string, as the public API promises."""
+
+    def __get__(self, problem: Problem | None, _: type) -> str:
+        if problem is None:
+            raise AttributeError  # Which tells `dataclass` that there is no default.
+        return str(problem.text)
+
+    def __set__(self, problem: Problem, text: Text) -> None:
+        problem.__dict__["message"] = text
+
+
+@dataclass(frozen=True)
 class Problem:
     """A warning, an error or a fault."""
 
     code: str
-    message: str
+    message: _WordedOnReading = _WordedOnReading()
     where: Where = NOWHERE
+
+    @property
+    def text(self) -> Text:
+        """The message, not yet worded. This is what to pass on."""
+        text: Text = self.__dict__["message"]
+        return text
 
     @property
     def file(self) -> str | None:
@@ -53,13 +70,13 @@ class Problem:
 class RobodriveError(Exception):
     """The root of every exception that robodrive raises on purpose."""
 
-    def __init__(self, code: str, message: str, where: Where = NOWHERE) -> None:
+    def __init__(self, code: str, message: Text, where: Where = NOWHERE) -> None:
         super().__init__(code, message, where)
         self.problem = Problem(code, message, where)
 
     @classmethod
     def from_problem(cls, problem: Problem) -> Self:
-        return cls(problem.code, problem.message, problem.where)
+        return cls(problem.code, problem.text, problem.where)
 
     def __str__(self) -> str:
         return str(self.problem)
@@ -74,34 +91,3 @@ class DeviceError(RobodriveError):
 
     squares_driven: int | None = None
     """How far a drive had come, to the nearest square, if the robot could say."""
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest known word, or else lists them all."""
-    choices = list(dict.fromkeys(known))
-    nearest = difflib.get_close_matches(word.lower()[:40], choices, n=1)
-    if nearest:
-        return f'Did you mean "{nearest[0]}"?'
-    return f"Use {listed(choices, 'or')}."
-
-
-def listed(words: Iterable[str], conjunction: str = "and") -> str:
-    """Words as a sentence lists them: "a, b and c"."""
-    *others, last = list(words) or [""]
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun: "1 card", "2 cards"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def titled(piece: str) -> str:
-    """A piece's name as people write it: "Beep", "MARI", "Guard 1"."""
-    return "MARI" if piece == "mari" else re.sub(r"^guard(?=\d+$)", "guard ", piece).title()
-
-
-def quoted(text: str) -> str:
-    """A user's text, made short and safe to put in a message."""
-    shown = "".join(char if char.isprintable() else "?" for char in text[:40])
-    return f'"{shown}..."' if len(text) > 40 else f'"{shown}"'

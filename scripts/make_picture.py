@@ -8,9 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from robodrive.formats.board import load_board
-from robodrive.formats.bundled import solution_path
-from robodrive.formats.program import load_program
+from robodrive.files.board import load_board
+from robodrive.files.bundled import solution_path
+from robodrive.files.program import load_program
 from tests.support.browser import chromium, page_at
 from tests.support.classroom import Client, serving
 

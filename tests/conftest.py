@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 # Unset, this would mean the machine's own bus. BLE tests point it at a private one.
 os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = "unix:path=/nonexistent/robodrive-tests"
 
+os.environ.pop("ROBODRIVE_LANG", None)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -20,6 +22,22 @@ settings.load_profile("seeded")
 def _private_user_folders(tmp_path_factory):
     """Journals of test runs stay out of the user's own folders."""
     os.environ["ROBODRIVE_JOURNALS"] = str(tmp_path_factory.mktemp("journals"))
+
+
+@pytest.fixture(scope="session")
+def _pseudo_language(tmp_path_factory):
+    from tests.support.language import install
+
+    return install(tmp_path_factory.mktemp("locales"))
+
+
+@pytest.fixture(params=["english", "pseudo"])
+def language(request, monkeypatch):
+    """Runs a test twice: in English, and in the language of `tests.support.language`."""
+    if request.param == "pseudo":
+        for name, value in request.getfixturevalue("_pseudo_language").items():
+            monkeypatch.setenv(name, value)
+    return request.param
 
 
 def _fail_skips_in_ci(report):

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from robodrive.arguments import require_loaded, require_types
-from robodrive.errors import InputError, Problem, Where, titled
-from robodrive.formats.board import Board
-from robodrive.formats.program import Program, parse_program
-from robodrive.rules.game import Outcome
-from robodrive.rules.trace import Trace, play_through
-from robodrive.rules.turtles.deck import Mode
-from robodrive.rules.turtles.game import Turtles
+from robodrive.errors import InputError, Problem, Where
+from robodrive.files.board import Board
+from robodrive.files.program import Program, parse_program
+from robodrive.games.turtles.rules.deck import Mode
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.model.position import Outcome
+from robodrive.model.trace import Trace, play_through
 from robodrive.status import Status
+from robodrive.text import titled
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +116,7 @@ def without_a_jewel(board: Board, source: str) -> list[str]:
     """The turtles that a solution leaves out, by their titles."""
     winners = check(board, parse_program(source)).winners
     turtles = board.pieces if board.game == "turtles" else ()
-    return [titled(turtle) for turtle in turtles if turtle not in winners]
+    return [str(titled(turtle)) for turtle in turtles if turtle not in winners]
 
 
 def unreadable(board: Board | str, program: str, error: InputError) -> CheckResult:

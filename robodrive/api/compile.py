@@ -12,14 +12,14 @@ from robodrive.arguments import require_types
 from robodrive.compiler.plan import Command, Cue, Plan, Task, expected_seconds, tasks_of
 from robodrive.compiler.planner import Planner
 from robodrive.compiler.stage import Stage
+from robodrive.devices.clearance import abilities_of, check_room
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import fleet_warnings, seat_robots
 from robodrive.errors import Problem
-from robodrive.formats.board import Board
-from robodrive.formats.fleet import Fleet
-from robodrive.formats.program import Program
-from robodrive.rig.options import Options
-from robodrive.rig.room import abilities_of, check_room
-from robodrive.rig.seating import fleet_warnings, seat_robots
-from robodrive.rules.trace import Trace
+from robodrive.files.board import Board
+from robodrive.files.fleet import Fleet
+from robodrive.files.program import Program
+from robodrive.model.trace import Trace
 from robodrive.sim.clock import run_virtual
 
 
@@ -81,7 +81,7 @@ def compile(
     """Work out what `run` would do. Raises InputError if it would refuse."""
     require_types(robots=robots, together=together, return_home=return_home, yes=yes)
     trace = legal_trace(board, program, event_seed)
-    options = Options(robots or {}, fleet, attended=not yes)
+    options = DriveOptions(robots or {}, fleet, attended=not yes)
     scene = trace.start.scene
     with ThreadPoolExecutor(1) as thread:  # The caller's thread may already have a loop.
         seats = thread.submit(run_virtual, seat_robots(options, scene, offline=True)).result()
@@ -103,11 +103,11 @@ def plans_of(trace: Trace, planner: Planner, *, return_home: bool) -> list[Plan]
 
 def instruction_of(task: Task) -> Instruction:
     job, card = task.job, task.card
-    common = (str(job), task.waits_for, round(task.seconds, 2))
+    common = (str(job.text), task.waits_for, round(task.seconds, 2))
     word, line = (card.word, card.where.line) if card else (None, None)
     if not isinstance(job, Command):
         return Instruction(task.id, "cue" if isinstance(job, Cue) else "note", *common, word, line)
     before, after = (str(pose) if pose else None for pose in (job.before, job.after))
     return Instruction(
-        task.id, "command", *common, word, line, job.piece, str(job.action), before, after
+        task.id, "command", *common, word, line, job.piece, str(job.action.text), before, after
     )

@@ -10,15 +10,16 @@ from typing import Any
 from robodrive.api.check import CheckResult, legal_trace, result_of
 from robodrive.api.compile import plans_of
 from robodrive.compiler.plan import Cue, Need
-from robodrive.errors import DeviceError, InputError, Problem, Where, listed
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import is_simulated
+from robodrive.errors import DeviceError, InputError, Problem, Where
 from robodrive.executor.dispatch import Person
 from robodrive.executor.events import Planned
 from robodrive.executor.journal import Journal, load_journal, require_not_in_use
-from robodrive.formats.board import Board
-from robodrive.formats.program import Program, parse_program
-from robodrive.rig.options import Options
-from robodrive.rig.seating import is_simulated
-from robodrive.session import Session
+from robodrive.files.board import Board
+from robodrive.files.program import Program, parse_program
+from robodrive.text import listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class Drive:
         self,
         board: Board,
         program: Program,
-        options: Options,
+        options: DriveOptions,
         *,
         event_seed: int = 0,
         together: bool = False,

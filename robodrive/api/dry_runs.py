@@ -14,13 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from robodrive.api.check import CheckResult, check, unreadable
-from robodrive.errors import InputError, Problem, Where, did_you_mean, quoted
-from robodrive.formats.board import board_named_in
-from robodrive.formats.bundled import find_bundled
-from robodrive.formats.folders import list_programs
-from robodrive.formats.program import parse_program, read_directives
-from robodrive.formats.text import read_text, untypeset
-from robodrive.rules.game import Outcome
+from robodrive.errors import InputError, Problem, Where
+from robodrive.files.board import board_named_in
+from robodrive.files.bundled import find_bundled
+from robodrive.files.folders import list_programs
+from robodrive.files.program import parse_program, read_directives
+from robodrive.files.text import read_text, untypeset
+from robodrive.model.position import Outcome
+from robodrive.text import did_you_mean, quoted
 
 _LIKE_A_DIRECTIVE = re.compile(
     r'[^#]*#\s*(\w+)(?: outcome)?[\s:=;"-]+([^\s,;"]+?)(?:[\s,]+\w+-[\w-]+)?[\s.,;"]*$'
@@ -152,10 +153,10 @@ def _play(case: Case) -> tuple[CheckResult, Problem | None]:
         return result, None
 
     from robodrive.api.drive import Drive
-    from robodrive.rig.options import Options
+    from robodrive.devices.options import DriveOptions
     from robodrive.sim.clock import run_virtual
 
-    drive = Drive(board, program, Options(seed=case.seed), event_seed=case.event_seed)
+    drive = Drive(board, program, DriveOptions(seed=case.seed), event_seed=case.event_seed)
     driven = run_virtual(drive.run())
     return driven, driven.run.fault
 

@@ -19,14 +19,15 @@ from robodrive.api.compile import Instruction, instruction_of
 from robodrive.api.drive import Drive, RunResult
 from robodrive.arguments import require_types
 from robodrive.compiler.plan import Cue
-from robodrive.errors import DeviceError, InputError, did_you_mean, quoted
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
+from robodrive.errors import DeviceError, InputError
 from robodrive.executor.events import Event, Finished
-from robodrive.formats.board import Board
-from robodrive.formats.fleet import Fleet
-from robodrive.formats.program import Program
-from robodrive.rig.options import Options
-from robodrive.session import Session
+from robodrive.files.board import Board
+from robodrive.files.fleet import Fleet
+from robodrive.files.program import Program
 from robodrive.sim.clock import time_held
+from robodrive.text import did_you_mean, quoted
 
 
 class RunOptions(TypedDict, total=False):
@@ -133,7 +134,7 @@ def _drive(board: Board, program: Program, given: RunOptions) -> Drive:
     given = cast(RunOptions, {name: _kept(value) for name, value in given.items()})
     require_types(**{name: value for name, value in given.items() if name != "fleet"})
     faults = given.get("faults", ())
-    options = Options(
+    options = DriveOptions(
         given.get("robots") or {},
         given.get("fleet"),
         attended=not given.get("yes"),
@@ -173,7 +174,7 @@ def _start(
     async def person(cue: Cue) -> None:
         assert on_cue is not None
         done: Future[None] = Future()
-        post((partial(on_cue, cue.text), done))
+        post((partial(on_cue, str(cue.text)), done))
         with time_held():
             await asyncio.wrap_future(done)
 

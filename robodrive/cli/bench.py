@@ -11,21 +11,21 @@ from typing import Annotated, Self
 from typer import Option
 
 from robodrive.cli import options, output
-from robodrive.compiler.actions import LIFTER
-from robodrive.drivers.base import Driver, Identity, Make, Setup
-from robodrive.drivers.recognition import make_behind
-from robodrive.drivers.registry import all_makes
-from robodrive.errors import DeviceError, InputError, listed
-from robodrive.formats.fleet import Fleet, Robot
+from robodrive.control.devices import build_world
+from robodrive.devices.base import Driver, Identity, Make, Setup
+from robodrive.devices.clearance import roomy_square_mm
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.recognition import make_behind
+from robodrive.devices.registry import all_makes
+from robodrive.devices.seating import Seat, link_of, named_make, seat
+from robodrive.errors import DeviceError, InputError
+from robodrive.files.fleet import Fleet, Robot
 from robodrive.links.base import Link
-from robodrive.rig.devices import build_world
-from robodrive.rig.options import Options
-from robodrive.rig.room import roomy_square_mm
-from robodrive.rig.seating import Seat, link_of, named_make, seat
-from robodrive.rules.grid import Facing, Pose, Square
-from robodrive.rules.scene import Scene
+from robodrive.model.grid import Facing, Pose, Square
+from robodrive.model.scene import BLOCK_TURNER, Scene
 from robodrive.sim.link import SimLink
 from robodrive.sim.world import World
+from robodrive.text import listed
 
 _BOARD_SIZE = 8
 _SIMULATED_START = Pose(Square(3, 3), Facing.EAST)
@@ -71,7 +71,9 @@ Seconds = Annotated[
 ]
 
 
-def named_robots(chosen: Options, texts: Sequence[str] | None, make: str | None) -> list[Robot]:
+def named_robots(
+    chosen: DriveOptions, texts: Sequence[str] | None, make: str | None
+) -> list[Robot]:
     """Those of --robot, or else the whole fleet. PIECE=LINK is taken too, as `run` takes it."""
     output.warn(chosen.fleet.warnings if chosen.fleet else ())
     links = []
@@ -99,7 +101,7 @@ def one_robot(
     uncalibrated: bool = False,
 ) -> Bench:
     """Simulated, unless --robot or --fleet says otherwise."""
-    chosen = options.rig_options(None, fleet, seed=seed, uncalibrated=uncalibrated, faults=faults)
+    chosen = options.drive_options(None, fleet, seed=seed, uncalibrated=uncalibrated, faults=faults)
     robots = named_robots(chosen, texts, make) or [Robot("sim")]
     if len(robots) > 1:
         names = listed((robot.name or robot.link for robot in robots), "or")
@@ -114,9 +116,9 @@ class Bench:
     driver: Driver
     identity: Identity
 
-    def __init__(self, robot: Robot, chosen: Options | None = None) -> None:
+    def __init__(self, robot: Robot, chosen: DriveOptions | None = None) -> None:
         self.robot = robot
-        self.options = chosen or Options()
+        self.options = chosen or DriveOptions()
         self.link: Link | None = link_of(robot)
         self.piece = "beep"
         self.world: World | None = None
@@ -162,7 +164,7 @@ class Bench:
         make = named_make(self.robot)
         self.make = make or (await make_behind(self.link) if self.link else all_makes()["rover"])
         if self.make.sweep_mm is None:
-            self.piece = LIFTER
+            self.piece = BLOCK_TURNER
         return await seat(self.piece, replace(self.robot, make=self.make.name), self.link)
 
     def _driver_for(self, seated: Seat) -> Driver:

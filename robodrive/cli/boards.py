@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from robodrive.cli import options, output
-from robodrive.formats.board import Board, bundled_boards
-from robodrive.formats.bundled import GAMES
+from robodrive.files.board import Board, bundled_boards
+from robodrive.files.bundled import GAMES
 
 
 def command(

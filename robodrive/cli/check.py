@@ -12,10 +12,10 @@ from robodrive.api.check import CheckResult, check, status_of, unreadable
 from robodrive.cli import options, output
 from robodrive.cli.verdict import verdict
 from robodrive.errors import InputError, Where
-from robodrive.files import refuse_other_kinds, refuse_to_replace
-from robodrive.formats.board import Board, load_board
-from robodrive.formats.folders import CLASS_COLUMNS, Listing, is_sheet, list_programs
-from robodrive.formats.program import Program, load_program
+from robodrive.files.board import Board, load_board
+from robodrive.files.folders import CLASS_COLUMNS, Listing, is_sheet, list_programs
+from robodrive.files.program import Program, load_program
+from robodrive.files.writing import refuse_other_kinds, refuse_to_replace
 
 
 def command(

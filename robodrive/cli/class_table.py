@@ -12,13 +12,14 @@ from pathlib import Path
 from robodrive.api.check import CheckResult
 from robodrive.cli import output
 from robodrive.cli.verdict import verdict
-from robodrive.errors import InputError, Where, counted
-from robodrive.files import write_atomically
-from robodrive.formats.board import Board
-from robodrive.formats.folders import CLASS_COLUMNS
-from robodrive.formats.program import Program
-from robodrive.rules.game import Outcome, card_noun
+from robodrive.errors import InputError, Where
+from robodrive.files.board import Board
+from robodrive.files.folders import CLASS_COLUMNS
+from robodrive.files.program import Program
+from robodrive.files.writing import write_atomically
+from robodrive.model.position import Outcome, card_noun
 from robodrive.solvers.api import has_frog, solve
+from robodrive.text import counted
 
 _WORDS = {Outcome.UNFINISHED: "not yet", Outcome.INVALID: "mistake"}
 _LIKE_A_DATE = re.compile(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d")

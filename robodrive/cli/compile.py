@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from robodrive.api.compile import compile
 from robodrive.cli import options, output
-from robodrive.errors import counted
-from robodrive.formats.board import load_board
+from robodrive.files.board import load_board
+from robodrive.text import counted
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
     yes: options.Yes = False,
 ) -> None:
     """Show the motion commands, what each waits for, and the expected time."""
-    chosen = options.rig_options(robots, fleet)
+    chosen = options.drive_options(robots, fleet)
     result = compile(
         load_board(board),
         options.read_program(program),

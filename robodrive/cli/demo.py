@@ -9,10 +9,10 @@ import typer
 from robodrive.api.drive import Drive
 from robodrive.cli import options, output
 from robodrive.cli.run import watch
-from robodrive.formats.board import load_board
-from robodrive.formats.bundled import solution_path
-from robodrive.formats.program import parse_program
-from robodrive.formats.text import read_text
+from robodrive.files.board import load_board
+from robodrive.files.bundled import solution_path
+from robodrive.files.program import parse_program
+from robodrive.files.text import read_text
 
 _BOARDS = {
     "turtles": "turtles/ice-gate",
@@ -38,7 +38,7 @@ def command(
     """Play a bundled example on simulated robots. It needs no set-up."""
     name = _BOARDS[options.read_game(game)]
     program = parse_program(read_text(solution_path(name)), f"{name}.txt")
-    rig = options.rig_options(
+    rig = options.drive_options(
         robots,
         fleet,
         yes=yes,

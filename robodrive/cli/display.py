@@ -16,12 +16,12 @@ from rich.text import Text
 from robodrive.cli import output
 from robodrive.cli.keyboard import Keyboard, hidden_typing, means_done
 from robodrive.compiler.plan import Cue, Need
-from robodrive.errors import listed, titled
+from robodrive.control.session import Session
 from robodrive.executor.events import Event, Sampled, Started, Warned
+from robodrive.model.grid import Square
+from robodrive.model.scene import Scene
 from robodrive.render.terminal import draw_board, draw_legend, draw_turn
-from robodrive.rules.grid import Square
-from robodrive.rules.scene import Scene
-from robodrive.session import Session
+from robodrive.text import listed, titled
 
 _LEGEND_COLUMNS = 28
 _LINES_BESIDES_BOARD = 12
@@ -95,7 +95,9 @@ class Display:
             return
         self._keyboard = self._keyboard or Keyboard()
         ending = "Press Enter." if cue.need is Need.STEP else "Then press Enter."
-        self._prompt = f"{cue.text}\n{ending}" if cue.need is Need.SET_UP else f"{cue} {ending}"
+        self._prompt = (
+            f"{cue.text}\n{ending}" if cue.need is Need.SET_UP else f"{cue.text} {ending}"
+        )
         if self._live:
             self._redraw()
         else:
@@ -108,7 +110,7 @@ class Display:
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Started):
-            self._doing = str(event.task.job)
+            self._doing = str(event.task.job.text)
             if not self._live:
                 card = event.task.card
                 line = f"{event.time_s:7.1f} s  {card.word if card else '':<9}{self._doing}"

@@ -10,15 +10,16 @@ import typer
 
 from robodrive.cli import bench, guided, options, output
 from robodrive.cli.loop import run_main
-from robodrive.drivers.firmware import FirmwareDriver
-from robodrive.errors import DeviceError, Problem, counted
-from robodrive.formats.fleet import Robot
-from robodrive.guide import Findings
+from robodrive.devices.firmware import FirmwareDriver
+from robodrive.devices.guide import Findings
+from robodrive.devices.options import DriveOptions
+from robodrive.errors import DeviceError, Problem
+from robodrive.files.fleet import Robot
 from robodrive.links.base import Link
 from robodrive.links.ble import BleLink
 from robodrive.links.serial import SerialLink
-from robodrive.rig.options import Options
 from robodrive.status import Status
+from robodrive.text import counted
 from robodrive.workshop import computer
 from robodrive.workshop.discovery import ASKED_AT_ONCE, SCAN_S, Search, discover, namesakes
 from robodrive.workshop.routines import offered
@@ -60,7 +61,7 @@ def command(
 
     It examines the robots that you name, or else all that it can find.
     """
-    chosen = options.rig_options(None, fleet, faults=faults)
+    chosen = options.drive_options(None, fleet, faults=faults)
     named = bench.named_robots(chosen, robots, make)
     output.tell("Examining..." if named else "Looking for robots...")
     search = Search(serial, ports or (), ble, adapter, seconds)
@@ -88,7 +89,7 @@ _Outcome = tuple[Findings, list[Problem], list[_Report]]
 """Of this computer, warnings, and of each robot."""
 
 
-async def _examine_named(robots: list[Robot], chosen: Options) -> _Outcome:
+async def _examine_named(robots: list[Robot], chosen: DriveOptions) -> _Outcome:
     benches = [bench.Bench(robot, chosen) for robot in robots]
     adapters = {b.link.options.adapter for b in benches if isinstance(b.link, BleLink)}
     broken = {adapter: await computer.bluetooth_problem(adapter) for adapter in adapters}
@@ -106,7 +107,7 @@ async def _examine_named(robots: list[Robot], chosen: Options) -> _Outcome:
     return Findings(passed, problems=problems), computer.port_thieves() if troubled else [], reports
 
 
-async def _examine_found(search: Search, chosen: Options) -> _Outcome:
+async def _examine_found(search: Search, chosen: DriveOptions) -> _Outcome:
     """With no robot named, what is amiss with this computer may not matter: it is a warning."""
     warnings = computer.port_thieves() if search.serial and not search.ports else []
     no_bluetooth = await computer.bluetooth_problem(search.adapter) if search.ble else None

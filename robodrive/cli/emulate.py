@@ -13,15 +13,16 @@ import typer
 from robodrive.cli import options, output
 from robodrive.cli.keyboard import Keyboard
 from robodrive.cli.loop import run_main
-from robodrive.errors import InputError, listed, titled
-from robodrive.formats.board import Board, load_board
-from robodrive.rig.devices import build_world
-from robodrive.rig.options import Options
-from robodrive.rig.referee import true_poses
-from robodrive.rig.seating import seat_robots
-from robodrive.rules.grid import Pose
+from robodrive.control.devices import build_world
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import seat_robots
+from robodrive.errors import InputError
+from robodrive.files.board import Board, load_board
+from robodrive.model.grid import Pose
+from robodrive.sim.referee import true_poses
 from robodrive.sim.server import on_pty, on_socket
 from robodrive.sim.world import World
+from robodrive.text import listed, titled
 
 _HELP = 'Type "where", "put PIECE c3 north", "lift PIECE" or "quit".'
 _LAST_PORT = 65535
@@ -45,12 +46,12 @@ def command(
     """Serve simulated hardware in real time on loopback, for any client."""
     if pty and port:
         raise InputError("bad-usage", "A pseudo-terminal has no port. Leave --pty or --port out.")
-    chosen = options.rig_options(None, fleet, seed=seed, uncalibrated=uncalibrated, faults=faults)
+    chosen = options.drive_options(None, fleet, seed=seed, uncalibrated=uncalibrated, faults=faults)
     run_main(_emulate(load_board(board), chosen, pty, port, as_json), virtual=False, listens=True)
 
 
 async def _emulate(
-    board: Board, chosen: Options, pty: bool, port: int | None, as_json: bool
+    board: Board, chosen: DriveOptions, pty: bool, port: int | None, as_json: bool
 ) -> None:
     seats = await seat_robots(chosen, board.start.scene, offline=True)
     seats = {piece: replace(seat, link=None) for piece, seat in seats.items()}

@@ -11,8 +11,8 @@ from robodrive.cli import keyboard, output
 from robodrive.cli.bench import Bench
 from robodrive.cli.loop import run_main
 from robodrive.cli.terminal_guide import SimulatedGuide, TerminalGuide
+from robodrive.devices.guide import Findings
 from robodrive.errors import InputError
-from robodrive.guide import Findings
 from robodrive.status import Status
 from robodrive.workshop.routines import offered
 

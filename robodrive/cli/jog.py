@@ -14,8 +14,8 @@ from robodrive.cli import bench, options, output
 from robodrive.cli.keyboard import Keyboard, is_terminal
 from robodrive.cli.loop import run_main
 from robodrive.errors import InputError, Problem, RobodriveError
-from robodrive.rig.referee import true_poses
 from robodrive.sim.clock import time_held
+from robodrive.sim.referee import true_poses
 from robodrive.workshop import jogging
 from robodrive.workshop.routines import offered
 
@@ -132,7 +132,7 @@ def _moves(robot: bench.Bench, words: list[str]) -> list[_Move]:
     own = offered(robot.make.name, "jog_action")
     if own and not (robot.make.sweep_mm and jogging.is_floor_move(words)):
         return [(" ".join(words), own(words, robot.driver))]
-    return [(str(each), robot.driver.perform(each)) for each in jogging.floor_actions(words)]
+    return [(str(each.text), robot.driver.perform(each)) for each in jogging.floor_actions(words)]
 
 
 def _report(robot: bench.Bench, move: str, warnings: list[Problem], as_json: bool) -> None:

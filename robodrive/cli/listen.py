@@ -19,12 +19,14 @@ from typer import Option
 
 from robodrive.cli import bench, options, output
 from robodrive.cli.loop import run_main
-from robodrive.compiler.actions import LIFTER, RotateBlock
-from robodrive.drivers.makes.lifter import LifterDriver
-from robodrive.errors import InputError, quoted
-from robodrive.files import refuse_other_kinds, write_atomically
-from robodrive.protocol.lifter import MAGNETS, Levels, ReadLevels
-from robodrive.rules.grid import Square
+from robodrive.compiler.actions import RotateBlock
+from robodrive.devices.makes.lifter import LifterDriver
+from robodrive.errors import InputError
+from robodrive.files.writing import refuse_other_kinds, write_atomically
+from robodrive.model.grid import Square
+from robodrive.model.scene import BLOCK_TURNER
+from robodrive.text import quoted
+from robodrive.wire.lifter import MAGNETS, Levels, ReadLevels
 from robodrive.workshop.makes.lifter.calibration import store_thresholds
 from robodrive.workshop.makes.lifter.jogging import block_named, play_alone
 
@@ -66,7 +68,7 @@ def command(
     block, levels = _read_block(turn), _read_thresholds(thresholds)
     if csv_file:
         refuse_other_kinds(csv_file, ".csv", opening=_COLUMNS[0])
-    robot = bench.one_robot(robots, fleet, LIFTER, seed=seed, faults=faults)
+    robot = bench.one_robot(robots, fleet, BLOCK_TURNER, seed=seed, faults=faults)
     if robot.robot.simulated:
         block, seconds = block or Square(0, 0), seconds or _SIMULATED_S
     console = Console(highlight=False)

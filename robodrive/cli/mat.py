@@ -9,14 +9,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from robodrive.cli import options, output
-from robodrive.errors import InputError, Problem, counted, quoted
-from robodrive.files import refuse_other_kinds, write_atomically
-from robodrive.formats.board import load_board
-from robodrive.formats.fleet import SQUARE_MM_RANGE, THINNEST_LINE_MM, Fleet, load_fleet
+from robodrive.errors import InputError, Problem
+from robodrive.files.board import load_board
+from robodrive.files.fleet import SQUARE_MM_RANGE, THINNEST_LINE_MM, Fleet, load_fleet
+from robodrive.files.writing import refuse_other_kinds, write_atomically
 from robodrive.limits import BOARD_SIDE
-from robodrive.mat import Mat
-from robodrive.protocol.lifter import PITCH_MM
+from robodrive.model.mat import Mat
 from robodrive.render.printed.paper import Paper, Parts
+from robodrive.text import counted, quoted
+from robodrive.wire.lifter import PITCH_MM
 
 _LINE_MM_RANGE = (THINNEST_LINE_MM, 30)
 _GRID = "An empty grid"
@@ -114,8 +115,8 @@ def _choose_mat(game: str, fleet: Fleet, square_mm: float | None, line_mm: float
 
 def _fit_robots(mat: Mat, fleet: Fleet, *, may_grow: bool) -> tuple[Mat, list[Problem]]:
     """A size that somebody chose is kept, with a warning: it may be for the smaller robots."""
-    from robodrive.rig.room import check_room, roomy_square_mm
-    from robodrive.rig.seating import Seat, named_make
+    from robodrive.devices.clearance import check_room, roomy_square_mm
+    from robodrive.devices.seating import Seat, named_make
 
     makes = {name: named_make(robot) for name, robot in fleet.robots.items()}
     seats = {name: Seat(fleet.robots[name], make, None) for name, make in makes.items() if make}

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from robodrive.errors import InputError, did_you_mean, quoted
-from robodrive.formats.bundled import GAMES
-from robodrive.formats.program import Program, load_program, program_in
-from robodrive.formats.text import read_stream
+from robodrive.errors import InputError
+from robodrive.files.bundled import GAMES
+from robodrive.files.program import Program, load_program, program_in
+from robodrive.files.text import read_stream
+from robodrive.text import did_you_mean, quoted
 
 if TYPE_CHECKING:
-    from robodrive.rig.options import Options
+    from robodrive.devices.options import DriveOptions
 
 WATCHABLE_SPEED = 4.0
 """The simulator's pace for somebody who is watching, unless --speed is given."""
@@ -113,7 +114,7 @@ def read_program(argument: str) -> Program:
     return load_program(argument)
 
 
-def rig_options(
+def drive_options(
     robots: list[str] | None = None,
     fleet: Path | None = None,
     *,
@@ -122,9 +123,9 @@ def rig_options(
     uncalibrated: bool = False,
     faults: list[str] | None = None,
     no_referee: bool = False,
-) -> Options:
-    from robodrive.formats.fleet import load_fleet
-    from robodrive.rig.options import Options
+) -> DriveOptions:
+    from robodrive.devices.options import DriveOptions
+    from robodrive.files.fleet import load_fleet
 
     links: dict[str, str] = {}
     for text in robots or ():
@@ -135,7 +136,7 @@ def rig_options(
         if piece.lower() in links:
             raise InputError("bad-usage", f"--robot names {quoted(piece)} twice. Keep one of them.")
         links[piece.lower()] = link
-    return Options(
+    return DriveOptions(
         links,
         load_fleet(fleet) if fleet else None,
         attended=not yes,

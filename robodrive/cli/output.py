@@ -13,9 +13,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from robodrive.errors import Problem, listed
-from robodrive.files import cannot_write
+from robodrive.errors import Problem
+from robodrive.files.writing import cannot_write
 from robodrive.status import Status
+from robodrive.text import Text, listed
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -27,23 +28,23 @@ def survive_any_encoding() -> None:
             stream.reconfigure(errors="replace")
 
 
-def harmless(text: str) -> str:
+def harmless(text: Text) -> str:
     """Users' text with nothing in it that a terminal would obey."""
-    return _CONTROL.sub("?", text)
+    return _CONTROL.sub("?", str(text))
 
 
-def say(text: str = "") -> None:
+def say(text: Text = "") -> None:
     """A result."""
     _write(harmless(text), sys.stdout)
 
 
-def tell(text: str = "") -> None:
+def tell(text: Text = "") -> None:
     """A prompt, progress or a complaint."""
     _write(harmless(text), sys.stderr)
 
 
 def emit(record: Mapping[str, Any]) -> None:
-    _write(json.dumps(record), sys.stdout)
+    _write(json.dumps(record, default=str), sys.stdout)
 
 
 def _write(line: str, stream: TextIO) -> None:

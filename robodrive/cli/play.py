@@ -18,18 +18,18 @@ from robodrive.cli.play_screen import FullScreen, PlainScreen
 from robodrive.cli.verdict import verdict
 from robodrive.compiler.plan import Cue
 from robodrive.compiler.wording import wheels_only
+from robodrive.control.session import Session
+from robodrive.control.start import AnyGame, start_game
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import is_simulated
 from robodrive.errors import DeviceError, InputError
 from robodrive.executor.events import Halted
 from robodrive.executor.journal import require_not_in_use
-from robodrive.formats.board import Board, board_named_in, bundled_boards, load_board
-from robodrive.formats.program import Program, load_program, parse_program
-from robodrive.live.start import AnyGame, start_game
-from robodrive.rig.options import Options
-from robodrive.rig.seating import is_simulated
-from robodrive.rules.witbots.game import TIMER_S
-from robodrive.session import Session
+from robodrive.files.board import Board, board_named_in, bundled_boards, load_board
+from robodrive.files.program import Program, load_program, parse_program
+from robodrive.games.rotodo.solver import LEVELS
+from robodrive.games.witbots.rules.game import TIMER_S
 from robodrive.sim.clock import set_speed
-from robodrive.solvers.rotodo import LEVELS
 from robodrive.status import Status
 
 _WATCHABLE_SPEED = 6.0
@@ -100,7 +100,7 @@ def command(
         game.load(turn for turn, _ in legal_trace(loaded, saved, event_seed).turns)
     if step and not keyboard.is_terminal():
         raise InputError("needs-a-person", "--step needs a terminal to ask on. Leave it out.")
-    rig = options.rig_options(
+    rig = options.drive_options(
         robots,
         fleet,
         yes=yes,
@@ -131,7 +131,7 @@ class _Sitting:
     """One game, from connecting to the robots to letting go of them."""
 
     game: AnyGame
-    rig: Options
+    rig: DriveOptions
     saver: Saver
     together: bool
     step: bool

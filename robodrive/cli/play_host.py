@@ -10,17 +10,18 @@ from robodrive.cli.play_input import TimeIsUpError, Typing
 from robodrive.cli.play_saving import Saver
 from robodrive.cli.play_screen import PlainScreen
 from robodrive.cli.play_words import HOW_TO_LAY, begins_a_turn, lay_line, read_place
-from robodrive.errors import DeviceError, InputError, did_you_mean, quoted, titled
-from robodrive.formats.card_advice import NoSuchWordError
-from robodrive.formats.program import parse_program
-from robodrive.live.game import not_now
-from robodrive.live.start import AnyGame
-from robodrive.rules.effects import Noted
-from robodrive.rules.game import Played
-from robodrive.rules.rotodo.game import Rotodo
-from robodrive.rules.witbots.game import EVENT_LABEL, Witbots
-from robodrive.session import Session
+from robodrive.control.live_game import not_now
+from robodrive.control.session import Session
+from robodrive.control.start import AnyGame
+from robodrive.errors import DeviceError, InputError
+from robodrive.files.card_advice import NoSuchWordError
+from robodrive.files.program import parse_program
+from robodrive.games.rotodo.rules.game import Rotodo
+from robodrive.games.witbots.rules.game import EVENT_LABEL, Witbots
+from robodrive.model.effects import Noted
+from robodrive.model.position import Played
 from robodrive.sim.clock import time_held
+from robodrive.text import Text, quoted, suggestion, titled
 
 _HELP = """\
 Enter plays what is laid. "back" picks up the last card, "back 2" the second.
@@ -154,8 +155,8 @@ class Host:
     def _with_commands_in_mind(self, refusal: InputError, text: str) -> InputError:
         if not isinstance(refusal, NoSuchWordError):
             return refusal
-        advice = did_you_mean(text, [*self._commands, "back", "help", "save", "quit"])
-        if not advice.endswith("?"):
+        advice: Text | None = suggestion(text, [*self._commands, "back", "help", "save", "quit"])
+        if not advice:
             advice = HOW_TO_LAY[self._game.board.game]
         return InputError("unknown-word", f"{quoted(text)} means nothing here. {advice}")
 
@@ -237,4 +238,4 @@ def _news(played: Played) -> list[str]:
     elif isinstance(played.position, Witbots):
         lines = [str(line) for line in played.turn.lines if line.label != EVENT_LABEL]
         news.append(f"Last round, {'; '.join(lines)}.")
-    return news + [effect.text for effect in played.effects if isinstance(effect, Noted)][:1]
+    return news + [str(effect.text) for effect in played.effects if isinstance(effect, Noted)][:1]

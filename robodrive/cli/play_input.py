@@ -11,8 +11,8 @@ from collections.abc import Awaitable, Callable
 from robodrive.cli import keyboard
 from robodrive.cli.play_screen import PlainScreen
 from robodrive.compiler.plan import Cue, Need
-from robodrive.live.start import AnyGame
-from robodrive.session import Session
+from robodrive.control.session import Session
+from robodrive.control.start import AnyGame
 from robodrive.sim.clock import time_held
 
 _TIMER_TICK_S = 0.2
@@ -79,7 +79,9 @@ class Typing:
         self._cue_done = asyncio.get_running_loop().create_future()
         ending = "Press Enter." if cue.need is Need.STEP else "Then press Enter."
         status = self._screen.status
-        status.request = f"{cue.text}\n{ending}" if cue.need is Need.SET_UP else f"{cue} {ending}"
+        status.request = (
+            f"{cue.text}\n{ending}" if cue.need is Need.SET_UP else f"{cue.text} {ending}"
+        )
         self._screen.refresh()
         try:
             with time_held():

@@ -8,10 +8,10 @@ from pathlib import Path
 import platformdirs
 
 from robodrive.cli.output import harmless
+from robodrive.control.start import AnyGame
 from robodrive.errors import InputError, Where
-from robodrive.files import cannot_write, write_atomically
-from robodrive.formats.bundled import bundled_paths
-from robodrive.live.start import AnyGame
+from robodrive.files.bundled import bundled_paths
+from robodrive.files.writing import cannot_write, write_atomically
 
 
 class Saver:

@@ -16,12 +16,12 @@ from rich.text import Text
 from robodrive.cli import keyboard, output
 from robodrive.cli.display import board_with_legend, who_drives
 from robodrive.cli.play_words import HOW_TO_LAY
-from robodrive.errors import titled
+from robodrive.control.live_game import Choice, Row
+from robodrive.control.session import Session
+from robodrive.control.start import AnyGame
 from robodrive.executor.events import Event, Sampled, Started
-from robodrive.live.game import Choice, Row
-from robodrive.live.start import AnyGame
 from robodrive.render.terminal import draw_turn
-from robodrive.session import Session
+from robodrive.text import titled
 
 _LINES_BESIDES_BOARD = 17
 _BETWEEN_FRAMES_S = 0.05
@@ -88,7 +88,7 @@ class PlainScreen:
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Started):
-            self._print(output.tell, f"  {event.task.job}")
+            self._print(output.tell, f"  {event.task.job.text}")
 
     def _table(self) -> list[Text]:
         game = self._game
@@ -169,7 +169,7 @@ class FullScreen(PlainScreen):
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, Started):
-            self._doing = str(event.task.job)
+            self._doing = str(event.task.job.text)
         if not isinstance(event, Sampled):
             self.refresh()
 

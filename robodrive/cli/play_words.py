@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from robodrive.control.live_game import not_now
+from robodrive.control.start import AnyGame
 from robodrive.errors import InputError
-from robodrive.formats.numbered_words import read_numbered_cards
-from robodrive.formats.program import parse_program
-from robodrive.live.game import not_now
-from robodrive.live.mari import LiveMari
-from robodrive.live.start import AnyGame
-from robodrive.live.witbots import LiveWitbots
-from robodrive.rules.mari.level import TILES
-from robodrive.rules.rotodo.move import TURNS, UP
-from robodrive.rules.turn import Line
-from robodrive.rules.turtles.deck import DECK
-from robodrive.rules.witbots.game import EVENT_LABEL, TOKENS
+from robodrive.files.numbered_words import read_numbered_cards
+from robodrive.files.program import parse_program
+from robodrive.games.mari.live import LiveMari
+from robodrive.games.mari.rules.level import TILES
+from robodrive.games.rotodo.rules.move import TURNS, UP
+from robodrive.games.turtles.rules.deck import DECK
+from robodrive.games.witbots.live import LiveWitbots
+from robodrive.games.witbots.rules.game import EVENT_LABEL, TOKENS
+from robodrive.model.turn import Line
 
 _CARDS = {"turtles": (DECK, "card"), "witbots": (TOKENS, "token"), "mari": (TILES, "tile")}
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from robodrive.cli import options, output
-from robodrive.files import refuse_other_kinds, refuse_to_replace, write_atomically
+from robodrive.files.writing import refuse_other_kinds, refuse_to_replace, write_atomically
 
 
 def command(

@@ -16,13 +16,14 @@ from robodrive.cli.loop import run_main
 from robodrive.cli.verdict import verdict
 from robodrive.compiler import wording
 from robodrive.compiler.plan import expected_seconds
-from robodrive.errors import InputError, counted, titled
+from robodrive.control.session import Session
+from robodrive.errors import InputError
 from robodrive.executor.events import Halted
-from robodrive.formats.board import Board, load_board
-from robodrive.formats.program import Program
-from robodrive.session import Session
+from robodrive.files.board import Board, load_board
+from robodrive.files.program import Program
 from robodrive.sim.clock import set_speed
 from robodrive.status import Status
+from robodrive.text import counted, titled
 
 _LONGEST_WATCH_S = 60.0
 
@@ -57,7 +58,7 @@ def command(
         drive = Drive(
             loaded,
             read,
-            options.rig_options(
+            options.drive_options(
                 robots,
                 fleet,
                 yes=yes,

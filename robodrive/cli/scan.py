@@ -10,9 +10,10 @@ import typer
 from robodrive.cli import bench, options, output
 from robodrive.cli.loop import run_main
 from robodrive.compiler.actions import Gesture
-from robodrive.errors import DeviceError, InputError, Problem, RobodriveError, counted, quoted
-from robodrive.formats.fleet import Robot
+from robodrive.errors import DeviceError, InputError, Problem, RobodriveError
+from robodrive.files.fleet import Robot
 from robodrive.status import Status
+from robodrive.text import counted, quoted
 from robodrive.workshop.discovery import SCAN_S, Found, Search, Survey, discover, namesakes
 from robodrive.workshop.fleet_edits import Change, FleetFile
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import typer
 
 from robodrive.cli import bench, guided, options, output
-from robodrive.errors import counted
+from robodrive.text import counted
 
 
 def command(

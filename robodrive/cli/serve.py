@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from robodrive.classroom.limits import MATS
 from robodrive.cli import options, output
 from robodrive.errors import InputError, Where
-from robodrive.formats.board import Board, bundled_boards, load_board
-from robodrive.web.limits import MATS
+from robodrive.files.board import Board, bundled_boards, load_board
 
 if TYPE_CHECKING:
     from robodrive.web.server import Serving
@@ -63,10 +63,10 @@ def command(
     speed: options.Speed = None,
 ) -> None:
     """Play in a web browser, on a projector and on tablets, while the robots follow."""
+    from robodrive.classroom.lesson import Lesson
+    from robodrive.classroom.mats import all_simulated
     from robodrive.cli.loop import run_main
-    from robodrive.web.classroom import Lesson
     from robodrive.web.lan import pupils_address
-    from robodrive.web.mats import all_simulated
     from robodrive.web.server import serve
 
     if address and not lan:
@@ -75,7 +75,7 @@ def command(
     if lan and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         message = "Pupils' programs cannot be saved here. Give --folder a folder of your own."
         raise InputError("cannot-write", message, Where(str(folder)))
-    rig = options.rig_options(
+    rig = options.drive_options(
         robots,
         fleet,
         yes=yes,
@@ -95,7 +95,7 @@ def command(
 
 def _first_board(pieces: Collection[str]) -> Board:
     """Of the course, the first that has every piece that `--robot` names."""
-    from robodrive.rig.seating import pieces_of
+    from robodrive.devices.seating import pieces_of
 
     boards = bundled_boards()
     return next((b for b in boards if set(pieces) <= set(pieces_of(b.start.scene))), boards[0])

@@ -11,9 +11,9 @@ from rich.text import Text
 from robodrive.cli import options, output
 from robodrive.cli.boards import summary
 from robodrive.errors import InputError
-from robodrive.formats.board import Board, load_board
-from robodrive.formats.bundled import bundled_paths, solution_path
-from robodrive.formats.text import read_text
+from robodrive.files.board import Board, load_board
+from robodrive.files.bundled import bundled_paths, solution_path
+from robodrive.files.text import read_text
 from robodrive.render.terminal import draw_board, draw_legend
 
 

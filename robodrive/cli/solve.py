@@ -11,14 +11,14 @@ from rich.console import Console
 
 from robodrive.api.check import without_a_jewel
 from robodrive.cli import options, output
-from robodrive.errors import counted, listed
-from robodrive.formats.board import Board, load_board
-from robodrive.rules.game import card_noun
-from robodrive.rules.turtles.deck import Mode
-from robodrive.rules.turtles.game import Turtles
+from robodrive.files.board import Board, load_board
+from robodrive.games.turtles.rules.deck import Mode
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.model.position import card_noun
 from robodrive.solvers.api import has_frog, solve
 from robodrive.solvers.base import Solution, SolveProgress
 from robodrive.status import Status
+from robodrive.text import counted, listed
 
 _PLAIN_REPORT_EVERY_S = 1.0
 

@@ -10,8 +10,9 @@ from rich.console import Console
 
 from robodrive.cli import output
 from robodrive.cli.keyboard import Keyboard
-from robodrive.errors import DeviceError, listed
-from robodrive.guide import Question
+from robodrive.devices.guide import Question
+from robodrive.errors import DeviceError
+from robodrive.text import listed
 
 _THIS_LINE = "\r\x1b[2K{}"
 _LINE_ABOVE = "\x1b7\x1b[A\r\x1b[2K{}\x1b8"

@@ -12,7 +12,7 @@ import typer
 
 from robodrive.api.dry_runs import Trial, find_cases, try_all
 from robodrive.cli import options, output
-from robodrive.files import refuse_other_kinds, refuse_to_replace, write_atomically
+from robodrive.files.writing import refuse_other_kinds, refuse_to_replace, write_atomically
 from robodrive.status import Status
 
 

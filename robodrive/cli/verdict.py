@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from robodrive.api.check import CheckResult
-from robodrive.errors import counted, listed, titled
-from robodrive.rules.game import Outcome, card_noun
+from robodrive.model.position import Outcome, card_noun
+from robodrive.text import counted, listed, titled
 
 
 def verdict(result: CheckResult) -> str:

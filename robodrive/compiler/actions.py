@@ -5,11 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from robodrive.errors import counted
-from robodrive.rules.grid import Square, block_turn_words
-
-LIFTER = "lifter"
-"""The piece that rotates blocks of nodes."""
+from robodrive.model.grid import Square, block_turn_words
+from robodrive.text import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,9 +16,10 @@ class Drive:
     squares: int
     """Negative is backwards. Never 0."""
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> Message:
         way = "forward" if self.squares > 0 else "back"
-        return f"{way} {counted(abs(self.squares), 'square')}"
+        return Message(f"compiler.{way}", count=abs(self.squares))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +29,10 @@ class Spin:
     quarter_turns: int
     """Positive is to the left: 1, -1 or 2."""
 
-    def __str__(self) -> str:
-        return {1: "turn left", -1: "turn right"}.get(self.quarter_turns, "turn around")
+    @property
+    def text(self) -> Message:
+        way = {1: "left", -1: "right"}.get(self.quarter_turns, "around")
+        return Message(f"compiler.turn-{way}")
 
 
 class Gesture(StrEnum):
@@ -46,6 +46,10 @@ class Gesture(StrEnum):
     BLINK = "blink"
     """To show which robot this is. The wheels stay still."""
 
+    @property
+    def text(self) -> Message:
+        return Message(f"compiler.{self}")
+
 
 @dataclass(frozen=True, slots=True)
 class RotateBlock:
@@ -55,11 +59,12 @@ class RotateBlock:
     quarter_turns: int
     """Positive is counter-clockwise, seen from above: 1, -1 or 2."""
     serial: int = field(default=0, compare=False)
-    """From 1 to 65535 in a plan. The lifter remembers it, and so can say if it made this move."""
+    """From 1 to 65535 in a plan. The device remembers it, and so can say if it made this move."""
 
-    def __str__(self) -> str:
-        turn = block_turn_words(self.quarter_turns)
-        return f"turn the block at {self.corner} {turn}"
+    @property
+    def text(self) -> Message:
+        way = block_turn_words(self.quarter_turns)
+        return Message("compiler.rotate-block", corner=self.corner, way=way)
 
 
 Action = Drive | Spin | Gesture | RotateBlock

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from robodrive.compiler.actions import Action
-from robodrive.errors import Problem, titled
-from robodrive.rules.effects import Effect, TokenChanged
-from robodrive.rules.grid import Pose, Square
-from robodrive.rules.turn import Card, Turn
+from robodrive.errors import Problem
+from robodrive.model.effects import Effect, TokenChanged
+from robodrive.model.grid import Pose, Square
+from robodrive.model.turn import Card, Turn
+from robodrive.text import Message, Text, titled
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +20,13 @@ class Command:
     action: Action
     before: Pose | None
     after: Pose | None
-    """Where the body really stands. None for the lifter."""
+    """Where the body really stands. None for one that stands on no square."""
     seconds: float
 
-    def __str__(self) -> str:
-        place = f" to {self.after}" if self.after != self.before else ""
-        return f"{titled(self.piece)}: {self.action}{place}"
+    @property
+    def text(self) -> Message:
+        message_id = "compiler.command" if self.after == self.before else "compiler.command-to"
+        return Message(message_id, name=titled(self.piece), action=self.action, pose=self.after)
 
 
 class Need(StrEnum):
@@ -50,25 +52,19 @@ class Placement:
 class Cue:
     """Something for a person to do. The run waits until it is done."""
 
-    text: str
+    text: Text
     need: Need = Need.TOKENS
     changes: tuple[TokenChanged, ...] = ()
     placements: tuple[Placement, ...] = ()
-    why: str = ""
+    why: Text = ""
     """The start of the text, if that only explains."""
-
-    def __str__(self) -> str:
-        return self.text
 
 
 @dataclass(frozen=True, slots=True)
 class Note:
     """Nothing happens on the mat; the display moves on."""
 
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
+    text: Text
 
 
 Job = Command | Cue | Note

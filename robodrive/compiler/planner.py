@@ -16,9 +16,10 @@ from robodrive.compiler.restore import compile_restore
 from robodrive.compiler.script import Script, Step
 from robodrive.compiler.stage import Stage
 from robodrive.compiler.turns import compile_turn
-from robodrive.rules.effects import Effect
-from robodrive.rules.scene import Scene
-from robodrive.rules.turn import Turn
+from robodrive.model.effects import Effect
+from robodrive.model.scene import Scene
+from robodrive.model.turn import Turn
+from robodrive.text import Text
 
 
 class Planner:
@@ -33,7 +34,7 @@ class Planner:
         self._together = together and not step
         self.step = step
         self._last_users: dict[Resource, int] = {}
-        self._warned: set[str] = set()
+        self._warned: set[Text] = set()
 
     def turn(self, turn: Turn | None, effects: Sequence[Effect]) -> Plan:
         return self._plan(turn, compile_turn(effects, self.stage, step=self.step))
@@ -43,14 +44,8 @@ class Planner:
 
     def _plan(self, turn: Turn | None, script: Script) -> Plan:
         self.stage = script.stage
-        spots = {
-            id(card): (row, place)
-            for row, line in enumerate(turn.lines if turn else ())
-            for place, card in enumerate(line.cards)
-        }
         tasks = []
         for step in script.steps:
-            spot = spots.get(id(step.card))
             tasks.append(
                 Task(
                     self.next_id,
@@ -58,13 +53,11 @@ class Planner:
                     self._waits(step),
                     step.shows,
                     step.card,
-                    spot,
+                    step.spot if turn else None,
                 )
             )
             self.next_id += 1
-        warnings = {
-            w.message: w for w in reversed(script.warnings) if w.message not in self._warned
-        }
+        warnings = {w.text: w for w in reversed(script.warnings) if w.text not in self._warned}
         self._warned.update(warnings)
         return Plan(turn, tuple(tasks), tuple(warnings.values()))
 

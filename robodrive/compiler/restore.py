@@ -6,16 +6,16 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from robodrive.compiler import wording
-from robodrive.compiler.actions import LIFTER
 from robodrive.compiler.plan import Cue, Note
 from robodrive.compiler.script import Script
 from robodrive.compiler.stage import Stage
 from robodrive.compiler.traffic import Traffic
 from robodrive.compiler.turns import compile_effect
-from robodrive.rules.effects import BlockRotated, Effect, LeftBoard, Placed, TokenChanged
-from robodrive.rules.grid import Square
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import FLOOR_MARKS, NODES, Kind, Token
+from robodrive.model.effects import BlockRotated, Effect, LeftBoard, Placed, TokenChanged
+from robodrive.model.grid import Square
+from robodrive.model.scene import BLOCK_TURNER, Scene
+from robodrive.model.tokens import FLOOR_MARKS, NODES, Kind, Token
+from robodrive.text import Message, sentences
 
 
 def compile_restore(target: Scene, stage: Stage, lifted: Collection[str] = ()) -> Script:
@@ -28,7 +28,7 @@ def compile_restore(target: Scene, stage: Stage, lifted: Collection[str] = ()) -
     for piece in lifted:
         home = target.pieces.get(piece)
         script.place(piece, home if home and _is_free(home.square, piece, script) else None)
-    if LIFTER in script.robots and (rotation := _rotation_back(script.scene, target)):
+    if BLOCK_TURNER in script.robots and (rotation := _rotation_back(script.scene, target)):
         compile_effect(rotation, script, traffic)
     surplus = script.scene.tokens - target.tokens
     in_the_way = {token for token in surplus if token.kind not in FLOOR_MARKS | NODES}
@@ -38,7 +38,7 @@ def compile_restore(target: Scene, stage: Stage, lifted: Collection[str] = ()) -
     script.scene = replace(script.scene, pieces=target.pieces)
     traffic.settle()
     if moves:
-        script.add(Note("Every piece is back."), *stage.bodies, *target.pieces)
+        script.add(Note(Message("compiler.all-back")), *stage.bodies, *target.pieces)
         script.steps[-1].shows = tuple(moves)
     missing = target.tokens - script.scene.tokens
     script.scene = replace(script.scene, tokens=script.scene.tokens | missing)
@@ -59,9 +59,9 @@ def _swap(script: Script, off: Collection[Token], on: Collection[Token]) -> None
     changes = [TokenChanged(token, None) for token in sorted(off, key=str)]
     changes += [TokenChanged(None, token) for token in sorted(on, key=str)]
     if changes:
-        text = f"{wording.take_off(off)} {wording.put_down(on)}".strip()
+        text = sentences(wording.take_off(off), wording.put_down(on))
         squares = [token.square for token in (*off, *on)]
-        script.add(Cue(text, changes=tuple(changes)), LIFTER, *squares)
+        script.add(Cue(text, changes=tuple(changes)), BLOCK_TURNER, *squares)
         script.steps[-1].shows = tuple(changes)
         script.scene = script.scene.after(changes)
 

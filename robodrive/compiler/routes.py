@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from robodrive.rules.grid import Facing, Pose, Square
+from robodrive.model.grid import Facing, Pose, Square
 
 _MOST_STATES = 40_000
 """Enough for one robot to cross the largest board, and for four to shuffle in a tight one."""

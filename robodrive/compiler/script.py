@@ -9,10 +9,11 @@ from robodrive.compiler import wording
 from robodrive.compiler.actions import Action, Drive, Spin
 from robodrive.compiler.plan import Command, Cue, Job, Need, Placement, Resource
 from robodrive.compiler.stage import Drift, Stage
-from robodrive.errors import NOWHERE, InputError, Problem, titled
-from robodrive.rules.effects import Effect
-from robodrive.rules.grid import Facing, Pose, Square
-from robodrive.rules.turn import Card
+from robodrive.errors import NOWHERE, InputError, Problem, Where
+from robodrive.model.effects import Effect
+from robodrive.model.grid import Facing, Pose, Square
+from robodrive.model.turn import Card
+from robodrive.text import Message, titled
 
 
 @dataclass(slots=True)
@@ -20,6 +21,7 @@ class Step:
     job: Job
     uses: tuple[Resource, ...]
     card: Card | None
+    spot: tuple[int, int] | None
     shows: tuple[Effect, ...] = ()
 
 
@@ -35,6 +37,7 @@ class Script:
         self.steps: list[Step] = []
         self.warnings: list[Problem] = []
         self.card: Card | None = None
+        self.spot: tuple[int, int] | None = None
 
     @property
     def stage(self) -> Stage:
@@ -45,7 +48,7 @@ class Script:
         return [p for p, pose in self.bodies.items() if p in self.robots and pose.square in wanted]
 
     def add(self, job: Job, *uses: Resource) -> None:
-        self.steps.append(Step(job, uses, self.card))
+        self.steps.append(Step(job, uses, self.card, self.spot))
 
     def command(self, piece: str, action: Action, *uses: Resource) -> None:
         before = after = self.bodies.get(piece)
@@ -87,18 +90,18 @@ class Script:
         text = wording.put(piece, pose, self.robots)
         need = Need.LIFT if piece in self.robots else Need.TOKENS
         if need is Need.LIFT and not self._start.attended:
-            raise InputError(
-                "needs-a-person",
-                f"There is no room to drive here, so somebody must lift {titled(piece)}. "
-                "Run it without --yes, with a person at the mat.",
-                self.card.where if self.card else NOWHERE,
-            )
+            message = Message("compiler.no-room", name=titled(piece))
+            raise InputError("needs-a-person", message, self._where)
         poses = [self.bodies.pop(piece, None), pose]
         if pose is not None:
             self.bodies[piece] = pose
         self.drifts.pop(piece, None)
         squares = [each.square for each in poses if each]
         self.add(Cue(text, need, placements=(Placement(piece, pose),)), piece, *squares)
+
+    @property
+    def _where(self) -> Where:
+        return self.card.where if self.card else NOWHERE
 
     def _drift_after(self, piece: str, action: Action) -> Drift:
         return self.robots[piece].drift_after(self.drifts.get(piece, Drift()), action)
@@ -109,14 +112,11 @@ class Script:
     def _allow_for_drift(self, piece: str, action: Action, pose: Pose) -> None:
         if not self._keeps_to_its_square(piece, action) and piece in self.drifts:
             del self.drifts[piece]
-            name = titled(piece)
-            advice = "Keep the route shorter, or run it without --yes and straighten it when asked."
+            name, warning = titled(piece), "compiler.may-drift-unattended"
             if self._start.attended:
-                advice = "You will be asked to straighten it."
-                text = f"Straighten {name}: the middle of {pose.square}, facing {pose.facing}."
+                warning = "compiler.may-drift"
+                text = Message("compiler.straighten", name=name, **pose._asdict())
                 cue = Cue(text, Need.STRAIGHTEN, placements=(Placement(piece, pose),))
                 self.add(cue, piece, pose.square)
-            message = f"{name} does not steer by the lines, and may drift by here. {advice}"
-            where = self.card.where if self.card else NOWHERE
-            self.warnings.append(Problem("may-drift", message, where))
+            self.warnings.append(Problem("may-drift", Message(warning, name=name), self._where))
         self.drifts[piece] = self._drift_after(piece, action)

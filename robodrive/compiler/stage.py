@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from robodrive.compiler.actions import Action
-from robodrive.rules.grid import Pose
-from robodrive.rules.scene import Scene
+from robodrive.model.grid import Pose
+from robodrive.model.scene import Scene
 
 
 class Drift(NamedTuple):

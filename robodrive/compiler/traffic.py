@@ -14,8 +14,8 @@ from collections.abc import Collection, Sequence
 
 from robodrive.compiler.routes import Goal, Ground, Move, find_moves, rings_around
 from robodrive.compiler.script import Script
-from robodrive.rules.grid import Pose, Square
-from robodrive.rules.tokens import FLOOR_MARKS
+from robodrive.model.grid import Pose, Square
+from robodrive.model.tokens import FLOOR_MARKS
 
 _DETOUR_SQUARES = 4
 """How far out of its way a robot goes, just to wait nearer to its home."""

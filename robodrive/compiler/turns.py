@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from robodrive.compiler import wording
-from robodrive.compiler.actions import LIFTER, Gesture, RotateBlock, Spin
+from robodrive.compiler.actions import Gesture, RotateBlock, Spin
 from robodrive.compiler.plan import Cue, Need, Note
 from robodrive.compiler.script import Script
 from robodrive.compiler.stage import Stage
 from robodrive.compiler.traffic import Traffic
-from robodrive.errors import titled
-from robodrive.rules.effects import (
+from robodrive.model.effects import (
     Blocked,
     BlockRotated,
     Effect,
@@ -23,8 +22,11 @@ from robodrive.rules.effects import (
     Won,
     Zapped,
 )
-from robodrive.rules.grid import block_squares
-from robodrive.rules.tokens import FLOOR_MARKS, NODES, Kind
+from robodrive.model.grid import block_squares
+from robodrive.model.scene import BLOCK_TURNER
+from robodrive.model.tokens import FLOOR_MARKS, NODES, Kind
+from robodrive.model.turn import Address
+from robodrive.text import Message, Text, card_name, titled
 
 _GESTURES = {Blocked: Gesture.WIGGLE, Zapped: Gesture.LASER, Won: Gesture.CHEER}
 _OfPiece = Moved | Turned | Blocked | Zapped | Won | LeftBoard
@@ -35,10 +37,11 @@ def compile_turn(effects: Sequence[Effect], stage: Stage, *, step: bool = False)
     script = Script(stage)
     traffic = Traffic(script)
     for index, effect in enumerate(effects):
-        script.card = effect.card
-        if step and effect.card and (index == 0 or _starts_card(effect, effects[index - 1])):
-            verb = "take back" if effect.undoing else "play"
-            script.add(Cue(f"Next: {verb} {effect.card.word}.", Need.STEP))
+        script.card, script.spot = effect.card, _spot_of(effect)
+        is_new_step = index == 0 or _step_of(effect) != _step_of(effects[index - 1])
+        if step and effect.card and is_new_step:
+            message_id = "compiler.next-take-back" if effect.undoing else "compiler.next-play"
+            script.add(Cue(Message(message_id, card=card_name(effect.card.word)), Need.STEP))
         compile_effect(effect, script, traffic)
         # A person moves a piece's token once, after all the cards that it plays in a row.
         piece = _piece_of(effect)
@@ -82,43 +85,48 @@ def _change_token(effect: TokenChanged, script: Script, traffic: Traffic) -> Non
     tokens = [token for token in (effect.before, effect.after) if token]
     if effect.after and effect.after.kind not in FLOOR_MARKS:
         traffic.vacate(effect.after.square)
-    # Hands keep out of the way of the lifter wherever it is.
+    # Hands keep out of the way of the block turner, wherever it is.
     on_table = any(token.kind in NODES or token.kind is Kind.MARKER for token in tokens)
     cue = Cue(wording.change(effect), changes=(effect,))
-    script.add(cue, *(token.square for token in tokens), *([LIFTER] if on_table else []))
+    script.add(cue, *(token.square for token in tokens), *([BLOCK_TURNER] if on_table else []))
 
 
 def _rotate_block(effect: BlockRotated, script: Script) -> None:
     action = RotateBlock(effect.corner, effect.quarter_turns)
-    if LIFTER in script.robots:
-        script.command(LIFTER, action, *block_squares(effect.corner))
+    if BLOCK_TURNER in script.robots:
+        script.command(BLOCK_TURNER, action, *block_squares(effect.corner))
     else:
-        script.add(Cue(f"By hand, {action}."), LIFTER)
+        script.add(Cue(Message("compiler.by-hand", action=action)), BLOCK_TURNER)
 
 
 def _piece_of(effect: Effect) -> str | None:
     return effect.piece if isinstance(effect, _OfPiece) else None
 
 
-def _starts_card(effect: Effect, previous: Effect) -> bool:
-    """The frog and repeat tiles play one card several times in a row."""
-    if effect.card is not previous.card or effect.undoing != previous.undoing:
-        return True
-    again = isinstance(effect, Moved | Turned | Blocked) and type(effect) is type(previous)
-    return again or isinstance(effect, Zapped)
+def _step_of(effect: Effect) -> tuple[Address, bool] | None:
+    """The same for all the effects of one playing of a card, or of taking that back."""
+    return (effect.card.address, effect.undoing) if effect.card else None
 
 
-def _told(effect: Effect) -> str:
+def _spot_of(effect: Effect) -> tuple[int, int] | None:
+    """What is taken back, or was held back, belongs to an earlier turn."""
+    if effect.card is None or effect.undoing:
+        return None
+    line, place, _ = effect.card.address
+    return None if line is None else (line, place)
+
+
+def _told(effect: Effect) -> Text:
     name = titled(_piece_of(effect) or "")
     match effect:
         case Noted(text):
             return text
         case Moved() | Turned():
-            return f"{name} is now on {effect.after.square}, facing {effect.after.facing}."
+            return Message("compiler.now-on", name=name, **effect.after._asdict())
         case Won():
-            return f"{name} wins!"
+            return Message("compiler.wins", name=name)
         case LeftBoard():
-            return f"{name} leaves the game."
+            return Message("compiler.leaves", name=name)
         case Zapped():
-            return f"{name} fires."
-    return f"{name} is blocked."
+            return Message("compiler.fires", name=name)
+    return Message("compiler.blocked", name=name)

@@ -5,85 +5,78 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from robodrive.compiler.actions import LIFTER
-from robodrive.errors import listed, titled
-from robodrive.rules.effects import TokenChanged
-from robodrive.rules.grid import Pose, Square, block_squares
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import Kind, Token
+from robodrive.model.effects import TokenChanged
+from robodrive.model.grid import Pose, Square, block_squares
+from robodrive.model.scene import BLOCK_TURNER, Scene
+from robodrive.model.tokens import Kind, Token
+from robodrive.text import Message, Text, listed, sentences, titled
 
 
-def body_name(piece: str, robots: Collection[str]) -> str:
-    return titled(piece) if piece in robots else f"{titled(piece)}'s token"
-
-
-def put(piece: str, pose: Pose | None, robots: Collection[str]) -> str:
-    name = body_name(piece, robots)
+def put(piece: str, pose: Pose | None, robots: Collection[str]) -> Message:
     if pose is None:
-        return f"Lift {name} off the mat."
-    where = "in the middle of" if piece in robots else "on"
-    return f"Put {name} {where} {pose.square}, facing {pose.facing}."
+        return Message("compiler.lift-off", name=_body_name(piece, robots))
+    message_id = "compiler.put-robot" if piece in robots else "compiler.put-piece"
+    name = _body_name(piece, robots)
+    return Message(message_id, name=name, square=pose.square, facing=pose.facing)
 
 
-def change(changed: TokenChanged) -> str:
+def change(changed: TokenChanged) -> Text:
     before, after = changed.before, changed.after
     if before is None or after is None:
         return take_off([before]) if before else put_down([after] if after else [])
     if before.square == after.square:
-        return f"Turn the {before.name} on {_place(before)} into {_a(after.name)}."
-    return f"Move the {before.name} from {_place(before)} to {_place(after)}."
+        return Message("compiler.swap-token", token=before, place=_place(before), other=after)
+    return Message("compiler.move-token", token=before, old=_place(before), new=_place(after))
 
 
-def take_off(tokens: Iterable[Token]) -> str:
-    return " ".join(f"Take the {name} off {squares}." for name, squares in _grouped(tokens))
+def take_off(tokens: Iterable[Token]) -> Text:
+    return sentences(*_for_each_kind("compiler.take-off", tokens))
 
 
-def put_down(tokens: Iterable[Token]) -> str:
-    return " ".join(f"Put {_a(name)} on {squares}." for name, squares in _grouped(tokens))
+def put_down(tokens: Iterable[Token]) -> Text:
+    return sentences(*_for_each_kind("compiler.put-down", tokens))
 
 
-def places(bodies: Mapping[str, Pose], robots: Collection[str]) -> str:
-    return " ".join(put(piece, pose, robots) for piece, pose in bodies.items())
+def places(bodies: Mapping[str, Pose], robots: Collection[str]) -> Text:
+    return sentences(*(put(piece, pose, robots) for piece, pose in bodies.items()))
 
 
-def set_up(scene: Scene, bodies: Mapping[str, Pose], robots: Collection[str]) -> str:
-    """How everything must lie before a run starts or goes on, one sentence a line."""
-    lines = [put(piece, pose, robots) for piece, pose in bodies.items()]
-    lines += [
-        f"Keep {body_name(piece, robots)} off the mat."
+def set_up_pieces(scene: Scene, bodies: Mapping[str, Pose], robots: Collection[str]) -> list[Text]:
+    """Where each must be before a run starts or goes on."""
+    off_the_mat = [
+        Message("compiler.keep-off", name=_body_name(piece, robots))
         for piece in dict.fromkeys([*scene.pieces, *robots])
-        if piece not in bodies and piece != LIFTER
+        if piece not in bodies and piece != BLOCK_TURNER
     ]
-    lines += [f"Have {_a(name)} on {squares}." for name, squares in _grouped(scene.tokens)]
-    return "\n".join(lines)
+    return [*(put(piece, pose, robots) for piece, pose in bodies.items()), *off_the_mat]
 
 
-def _grouped(tokens: Iterable[Token]) -> list[tuple[str, str]]:
-    by_name = defaultdict(list)
-    for token in sorted(tokens, key=lambda token: (token.name, token.square)):
-        by_name[token.name].append(_place(token))
-    return [(name, listed(squares)) for name, squares in by_name.items()]
-
-
-def _place(token: Token) -> str:
-    if token.kind is Kind.MARKER:
-        return f"the middle of {block_name(token.square)}"
-    return str(token.square)
+def set_up_tokens(scene: Scene) -> list[Text]:
+    return _for_each_kind("compiler.have", scene.tokens)
 
 
 def block_name(corner: Square) -> str:
     return f"{corner}-{block_squares(corner)[2]}"
 
 
-def _a(name: str) -> str:
-    return f"an {name}" if name[0].lower() in "aeiou" else f"a {name}"
-
-
-def wheels_only(confirmed_by: Mapping[str, str]) -> str:
-    """A caution about the robots that nothing has seen, or else nothing."""
+def wheels_only(confirmed_by: Mapping[str, str]) -> Message | None:
+    """A caution about the robots that nothing has seen, if there are any."""
     blind = [titled(piece) for piece, evidence in confirmed_by.items() if evidence == "wheels"]
-    if not blind:
-        return ""
-    if len(blind) == 1:
-        return f"Only its wheels vouch for where {blind[0]} is, so look where it really stands."
-    return f"Only their wheels vouch for where {listed(blind)} are, so look where they stand."
+    return Message("compiler.wheels-only", count=len(blind), names=listed(blind)) if blind else None
+
+
+def _body_name(piece: str, robots: Collection[str]) -> Text:
+    return titled(piece) if piece in robots else Message("compiler.token-of", name=titled(piece))
+
+
+def _for_each_kind(message_id: str, tokens: Iterable[Token]) -> list[Text]:
+    places = defaultdict(list)
+    for token in sorted(tokens, key=lambda token: (token.name, token.square)):
+        places[token.text].append(_place(token))
+    return [Message(message_id, token=token, places=listed(at)) for token, at in places.items()]
+
+
+def _place(token: Token) -> Text:
+    if token.kind is Kind.MARKER:
+        return Message("compiler.middle-of-block", block=block_name(token.square))
+    return str(token.square)

@@ -12,9 +12,10 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from robodrive.compiler.plan import Command, Cue, Task
-from robodrive.drivers.base import Driver
-from robodrive.errors import NOWHERE, DeviceError, Problem, titled
+from robodrive.devices.base import Driver
+from robodrive.errors import NOWHERE, DeviceError, Problem
 from robodrive.executor.events import Finished, Listener, Sending, Started, Warned
+from robodrive.text import titled
 
 Person = Callable[[Cue], Awaitable[None]]
 

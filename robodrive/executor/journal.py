@@ -24,11 +24,11 @@ from robodrive.executor.events import Event, Finished, Planned, Sending, Started
 from robodrive.executor.locking import try_lock
 from robodrive.executor.progress import Progress
 from robodrive.executor.records import from_record, to_record, type_name
-from robodrive.files import cannot_write, write_atomically
-from robodrive.formats.document import newer_format
+from robodrive.files.document import newer_format
+from robodrive.files.writing import cannot_write, write_atomically
 from robodrive.limits import BOARD_SIDE, JOURNAL_BYTES
-from robodrive.mat import Mat
-from robodrive.rules.scene import Scene
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
 
 FORMAT = 1
 

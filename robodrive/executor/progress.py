@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from robodrive.compiler.plan import Command, Cue, Task
-from robodrive.drivers.witness import DOUBT_CODES
+from robodrive.devices.witness import DOUBT_CODES
 from robodrive.errors import Problem
 from robodrive.executor.events import Event, Finished, Halted, Planned, Resumed, Sending, Started
-from robodrive.rules.grid import Pose
-from robodrive.rules.scene import Scene
-from robodrive.rules.turn import Turn
+from robodrive.model.grid import Pose
+from robodrive.model.scene import Scene
+from robodrive.model.turn import Turn
 
 
 class Progress:

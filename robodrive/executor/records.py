@@ -15,8 +15,9 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-from robodrive.rules import effects
-from robodrive.rules.grid import Pose, Square
+from robodrive.model import effects
+from robodrive.model.grid import Pose, Square
+from robodrive.text import Unworded
 
 T = TypeVar("T")
 
@@ -33,10 +34,14 @@ def type_name(kind: Any) -> str:
 
 
 def to_record(value: object) -> Any:
-    if isinstance(value, _SPELT):
+    if isinstance(value, (*_SPELT, Unworded)):
         return str(value)
     if is_dataclass(value):
-        given = {f.name: v for f in fields(value) if (v := getattr(value, f.name)) != f.default}
+        given = {
+            f.name: v
+            for f in fields(value)
+            if (v := getattr(value, f.name)) != f.default and f.name != "address"
+        }
         return {"type": type_name(type(value)), **to_record(given)}
     if isinstance(value, Mapping):
         return {key: to_record(item) for key, item in value.items()}
@@ -57,6 +62,8 @@ def from_record(kind: type[T], record: object) -> T:
 
 def _read(hint: Any, record: Any) -> Any:
     origin, arguments = get_origin(hint), get_args(hint)
+    if hint == Unworded | str or getattr(hint, "__name__", "") == "_WordedOnReading":
+        return _read_plain(str, record)
     if hint is effects.Effect or origin in (Union, UnionType):
         return _read(_choose(arguments or _EFFECTS, record), record)
     if origin is Mapping:

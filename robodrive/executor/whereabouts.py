@@ -6,11 +6,12 @@ from collections.abc import Collection
 
 from robodrive.compiler.actions import Drive
 from robodrive.compiler.plan import Command
-from robodrive.drivers.witness import DOUBT_CODES
-from robodrive.errors import DeviceError, titled
+from robodrive.devices.witness import DOUBT_CODES
+from robodrive.errors import DeviceError
 from robodrive.executor.dispatch import PieceFault
 from robodrive.executor.progress import Progress
-from robodrive.rules.grid import Pose
+from robodrive.model.grid import Pose
+from robodrive.text import titled
 
 _OUT_OF_TOUCH = frozenset({"link-lost", "link-poor", "host-silent", "rebooted", "taken-over"})
 """After these, a robot may have finished commands of which no word came back."""

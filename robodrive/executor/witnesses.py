@@ -15,12 +15,12 @@ from enum import Enum
 from typing import NoReturn
 
 from robodrive.compiler.plan import Cue, Need
-from robodrive.drivers.base import Driver
-from robodrive.drivers.witness import UNSURE, Disputed, Evidence, Seen, Sighting, Unseen
+from robodrive.devices.base import Driver
+from robodrive.devices.witness import UNSURE, Disputed, Evidence, Seen, Sighting, Unseen
 from robodrive.errors import DeviceError
 from robodrive.executor.dispatch import PieceFault, for_each_piece
 from robodrive.executor.progress import Progress
-from robodrive.rules.grid import Pose
+from robodrive.model.grid import Pose
 
 _WATCH_S = 1.0
 _HOP_S = 0.3

@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from robodrive.errors import InputError, did_you_mean, quoted
-from robodrive.formats.text import untypeset
+from robodrive.errors import InputError
+from robodrive.files.text import untypeset
 from robodrive.links.base import Link
+from robodrive.text import did_you_mean, quoted
 
 _URL_SCHEMES = ("socket", "rfc2217", "loop", "spy", "hwgrep", "alt", "cp2110")
 _URL_OPTIONS = frozenset(

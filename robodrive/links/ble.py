@@ -11,11 +11,12 @@ from dataclasses import dataclass
 
 from bleak import BleakClient
 
-from robodrive.errors import DeviceError, counted
+from robodrive.errors import DeviceError
 from robodrive.links.base import Advertisement
 from robodrive.links.gatt import BLUNO, Uart, find_uart
 from robodrive.links.paced import DEFAULT_BAUD, PacedLink, Session
 from robodrive.links.radio import Radio, Sighting, shared_radio, unavailable
+from robodrive.text import counted
 
 CONNECT_TIMEOUT_S = 10.0
 SUBSCRIBE_TIMEOUT_S = 5.0

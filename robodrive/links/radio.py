@@ -19,10 +19,11 @@ from bleak.backends.device import BLEDevice
 from bleak.backends.scanner import AdvertisementData
 from bleak.exc import BleakBluetoothNotAvailableError, BleakDBusError
 
-from robodrive.errors import DeviceError, listed, quoted
+from robodrive.errors import DeviceError
 from robodrive.links.address import same_address, same_name
 from robodrive.links.base import Advertisement
 from robodrive.links.gatt import IDENTIFYING_SERVICES, UART_SERVICES
+from robodrive.text import listed, quoted
 
 FIND_TIMEOUT_S = 8.0
 SETTLE_S = 2.2

@@ -52,7 +52,7 @@ def replay_page(journal: Journal) -> str:
         icon=_data_url("image/svg+xml", svg.icon("turtle-beep")),
         styles="".join(map(_read, _STYLES)),
         sprite=svg.sprite(),
-        run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
+        run=json.dumps(run, default=str, separators=(",", ":")).replace("<", "\\u003c"),
         modules=json.dumps({"imports": modules}),
     )
 

@@ -7,11 +7,11 @@ from collections.abc import Collection
 
 from rich.text import Text
 
-from robodrive.errors import titled
-from robodrive.rules.grid import Square, block_squares, column_name
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import Kind, Token
-from robodrive.rules.turn import Turn
+from robodrive.model.grid import Square, block_squares, column_name
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import Kind, Token
+from robodrive.model.turn import Turn
+from robodrive.text import titled
 
 COLOURS = {
     "beep": "blue",

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from robodrive.protocol.hex_lines import LineReader, to_line
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.floor import Body
 from robodrive.sim.world import Device, World
+from robodrive.wire.hex_lines import LineReader, to_line
 
 RAW_DISTANCE_ERROR = 0.015
 RAW_TURN_ERROR = 0.02

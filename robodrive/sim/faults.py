@@ -11,7 +11,8 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from robodrive.errors import InputError, quoted
+from robodrive.errors import InputError
+from robodrive.text import quoted
 
 _NUMBER = r"[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+"
 _SYNTAX = re.compile(

@@ -12,11 +12,11 @@ from typing import ClassVar, Generic, TypeVar, cast
 
 import wasmtime
 
-from robodrive.protocol.eeprom import BOOTS_ADDRESS, EEPROM_BYTES
-from robodrive.protocol.frames import overhear
-from robodrive.protocol.messages import Status
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.world import Device
+from robodrive.wire.eeprom import BOOTS_ADDRESS, EEPROM_BYTES
+from robodrive.wire.frames import overhear
+from robodrive.wire.messages import Status
 
 TICK_S = 0.01
 BOOTLOADER_S = 1.2

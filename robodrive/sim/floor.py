@@ -8,10 +8,10 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from robodrive.mat import ARTWORK_CLEARANCE_MM, Mat
-from robodrive.rules.grid import Facing, Pose, Square
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import SOLID
+from robodrive.model.grid import Facing, Pose, Square
+from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import SOLID
 from robodrive.sim.mat_lines import MatLines
 
 PLACEMENT_ERROR_MM = 2.0

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import ClassVar
 
-from robodrive.protocol import irobot
-from robodrive.protocol.irobot import Message, Packet
 from robodrive.sim.chassis import Build, ReadyMadeRobot, Wheel
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.floor import Body
 from robodrive.sim.world import World
+from robodrive.wire import irobot
+from robodrive.wire.irobot import Message, Packet
 
 STALL_AFTER_S = 0.5
 REVERSE_LIMIT_MM = 60.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 
-from robodrive.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 
 SPOT_MM = 3.0
 """The width of floor that a sensor sees."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from typing import NamedTuple
 
-from robodrive.mat import Mat
+from robodrive.model.mat import Mat
 from robodrive.sim.mat_clutter import SPOT_MM, Clutter
 
 EDGE_ERROR_MM = 1.0

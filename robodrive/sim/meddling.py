@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from robodrive.rules.grid import Facing, Pose
+from robodrive.model.grid import Facing, Pose
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.floor import Body
 from robodrive.sim.world import World

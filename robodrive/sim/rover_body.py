@@ -6,13 +6,13 @@ import math
 import random
 from dataclasses import dataclass
 
-from robodrive.protocol import rover
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.floor import Body
 from robodrive.sim.gearmotor import RATED_COIL_V, WEAK_FREE_STEPS_PER_S, Gearmotor
 from robodrive.sim.gyro import Gyro
 from robodrive.sim.meddling import MEDDLING, Meddling
 from robodrive.sim.world import World
+from robodrive.wire import rover
 
 WHEEL_ERROR = 0.01
 TRACK_ERROR = 0.02

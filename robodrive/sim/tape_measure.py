@@ -6,7 +6,7 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable
 
-from robodrive.guide import Question
+from robodrive.devices.guide import Question
 from robodrive.sim.chassis import ReadyMadeRobot
 from robodrive.sim.world import World
 

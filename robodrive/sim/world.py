@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NoReturn
 
-from robodrive.errors import DeviceError, InputError, did_you_mean, quoted
-from robodrive.mat import Mat
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import Token
+from robodrive.errors import DeviceError, InputError
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import Token
 from robodrive.sim.faults import LINK_FAULTS, Channel, Fault, FaultKind
 from robodrive.sim.floor import Floor
+from robodrive.text import did_you_mean, quoted
 
 SLICE_S = 0.05
 """Devices tick at their own rate within a slice; bytes cross between slices, as over BLE."""

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from robodrive.arguments import require_loaded, require_types
 from robodrive.errors import InputError, Where
-from robodrive.formats.board import Board
-from robodrive.rules.game import Position
-from robodrive.rules.turtles.deck import Mode
-from robodrive.rules.turtles.game import Turtles
+from robodrive.files.board import Board
+from robodrive.games.turtles.rules.deck import Mode
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.model.position import Position
 from robodrive.solvers.base import (
     SOLVED_GAMES,
     Hint,
@@ -73,7 +73,7 @@ def has_frog(board: Board) -> bool:
 
 def _solve(game: str, start: Position, frog: bool, search: Search) -> Solution:
     if frog and isinstance(start, Turtles):
-        from robodrive.solvers import turtles
+        from robodrive.games.turtles import solver as turtles
 
         return turtles.solve(start, search, frog=True)
     return solver_of(game).solve(start, search)

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
-from robodrive.rules.game import Position
+from robodrive.model.position import Position
+from robodrive.text import Text
 
 SOLVED_GAMES = ("turtles", "mari")
 """The others have an opponent, so no program is sure to win. They give hints only."""
@@ -53,7 +54,7 @@ class Question:
 class Hint:
     """The next card, and never the whole answer."""
 
-    text: str
+    text: Text
     """In a child's words, and complete without the other fields."""
     card: str | None = None
     """A card, token or tile by its full name, or a ROTODO move as written: "a2 cw"."""
@@ -134,4 +135,4 @@ class GameSolver(Protocol):
 
 
 def solver_of(game: str) -> GameSolver:
-    return cast(GameSolver, importlib.import_module(f"robodrive.solvers.{game}"))
+    return cast(GameSolver, importlib.import_module(f"robodrive.games.{game}.solver"))

@@ -15,7 +15,7 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from robodrive.web import limits
+from robodrive.classroom import limits
 
 _KEEP_ALIVE_S = 300
 _LAST_WORDS_S = 0.5

@@ -10,23 +10,24 @@ import tomlkit
 from pydantic import Field
 
 from robodrive.api.check import without_a_jewel
-from robodrive.errors import InputError, counted, listed, titled
-from robodrive.formats.board import FORMAT, Board, parse_board
+from robodrive.classroom.hand_ins import label_from
+from robodrive.classroom.limits import EDITOR_SIDE
+from robodrive.classroom.requests import Posted, Word
+from robodrive.errors import InputError
+from robodrive.files.board import FORMAT, Board, parse_board
+from robodrive.games.mari.rules.game import Mari
+from robodrive.games.mari.rules.level import TILES
+from robodrive.games.rotodo.rules.nodes import CELLS as NODE_CELLS
+from robodrive.games.turtles.rules.deck import TURTLES, Mode
+from robodrive.games.turtles.rules.field import CELLS as TURTLE_CELLS
+from robodrive.model.grid import Facing, Pose, Square
+from robodrive.model.position import card_noun
+from robodrive.model.tokens import Kind, Token
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.page.frames import Json, describe_piece
-from robodrive.rules.game import card_noun
-from robodrive.rules.grid import Facing, Pose, Square
-from robodrive.rules.mari.game import Mari
-from robodrive.rules.mari.level import TILES
-from robodrive.rules.rotodo.nodes import CELLS as NODE_CELLS
-from robodrive.rules.tokens import Kind, Token
-from robodrive.rules.turtles.deck import TURTLES, Mode
-from robodrive.rules.turtles.field import CELLS as TURTLE_CELLS
 from robodrive.solvers.api import has_frog, solve_async
 from robodrive.solvers.base import SOLVED_GAMES
-from robodrive.web.hand_ins import label_from
-from robodrive.web.limits import EDITOR_SIDE
-from robodrive.web.messages import Message, Word
+from robodrive.text import counted, listed, titled
 
 _SOLVING_S = 5.0
 _ANYWHERE = Square(0, 0)
@@ -39,7 +40,7 @@ _Index = Annotated[int, Field(ge=0, lt=EDITOR_SIDE)]
 _Row = Annotated[list[Annotated[str, Field(pattern="^[A-Za-z.#~-]{1,2}$")]], Field(min_length=1)]
 
 
-class Drawing(Message):
+class Drawing(Posted):
     """A board as it is being drawn, which need not be valid."""
 
     game: Literal["turtles", "witbots", "mari", "rotodo"]

@@ -9,7 +9,8 @@ from ipaddress import IPv4Address
 import ifaddr
 import segno
 
-from robodrive.errors import InputError, quoted
+from robodrive.errors import InputError
+from robodrive.text import quoted
 
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 """None that look alike, for a tablet with no camera."""

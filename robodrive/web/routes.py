@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from string import Template
@@ -14,16 +15,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
+from robodrive.classroom import limits
+from robodrive.classroom.lesson import Classroom
+from robodrive.classroom.requests import Action, BoardChoice, Posted
 from robodrive.errors import InputError, RobodriveError
-from robodrive.formats.board import Board
+from robodrive.files.board import Board
+from robodrive.games.rotodo.solver import LEVELS
 from robodrive.render import page, svg
-from robodrive.solvers.rotodo import LEVELS
-from robodrive.web import editor, limits
-from robodrive.web.classroom import Classroom
+from robodrive.web import editor
 from robodrive.web.guard import refusal
-from robodrive.web.messages import Action, BoardChoice, Message
 
-MessageT = TypeVar("MessageT", bound=Message)
+PostedT = TypeVar("PostedT", bound=Posted)
 Endpoint = Callable[[Request], Awaitable[object]]
 
 _STATIC = Path(__file__).parent / "static"
@@ -32,8 +34,15 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 _STATUSES = {"bad-request": 400, "too-large": 413, "too-fast": 429}
 
 
+class _WordedJson(JSONResponse):
+    """This is where a page's messages are put into words."""
+
+    def render(self, content: object) -> bytes:
+        return json.dumps(content, default=str, separators=(",", ":")).encode()
+
+
 def teacher_app(room: Classroom, judge: editor.Judge) -> Starlette:
-    async def read(request: Request, kind: type[MessageT]) -> MessageT:
+    async def read(request: Request, kind: type[PostedT]) -> PostedT:
         return await _read(request, kind, limits.TEACHER_REQUEST_BYTES)
 
     async def state(request: Request) -> object:
@@ -111,7 +120,7 @@ def _application(routes: list[BaseRoute]) -> Starlette:
 def _api(method: str, **endpoints: Endpoint) -> list[BaseRoute]:
     def as_json(endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
         async def respond(request: Request) -> Response:
-            return JSONResponse(await endpoint(request))
+            return _WordedJson(await endpoint(request))
 
         return respond
 
@@ -141,7 +150,7 @@ def _pages() -> list[BaseRoute]:
     return [route(path, *file) for path, file in files.items()]
 
 
-async def _read(request: Request, kind: type[MessageT], most_bytes: int) -> MessageT:
+async def _read(request: Request, kind: type[PostedT], most_bytes: int) -> PostedT:
     body = b""
     try:
         async for chunk in request.stream():

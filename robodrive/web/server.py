@@ -9,15 +9,16 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from robodrive.classroom import limits
+from robodrive.classroom.lesson import Classroom, Lesson
+from robodrive.classroom.requests import BoardChoice
+from robodrive.devices.clearance import check_room
+from robodrive.devices.seating import seat_robots
 from robodrive.errors import InputError
-from robodrive.rig.room import check_room
-from robodrive.rig.seating import seat_robots
-from robodrive.web import lan, limits
-from robodrive.web.classroom import Classroom, Lesson
+from robodrive.web import lan
 from robodrive.web.connections import Listener, Server
 from robodrive.web.editor import Judge
 from robodrive.web.guard import Guard
-from robodrive.web.messages import BoardChoice
 from robodrive.web.routes import pupil_app, teacher_app
 
 LOOPBACK = "127.0.0.1"

@@ -17,7 +17,7 @@ from pathlib import Path
 import serial
 
 from robodrive.errors import DeviceError, InputError
-from robodrive.files import write_atomically
+from robodrive.files.writing import write_atomically
 from robodrive.links import ports
 
 SYNC, IN_SYNC = b"0 ", b"\x14\x10"

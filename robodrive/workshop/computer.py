@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from robodrive.errors import Problem, listed
+from robodrive.errors import Problem
+from robodrive.text import listed
 
 SYSTEM = Path("/")
 PROBE = (sys.executable, "-P", "-m", "robodrive.workshop.bluetooth_probe")

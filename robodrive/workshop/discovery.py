@@ -10,12 +10,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from robodrive.drivers.connection import identify
-from robodrive.drivers.registry import advertised_makes
-from robodrive.errors import DeviceError, Problem, listed, quoted
+from robodrive.devices.connection import identify
+from robodrive.devices.registry import advertised_makes
+from robodrive.errors import DeviceError, Problem
 from robodrive.links import ports
 from robodrive.links.address import ble_address, parse_link, with_option
 from robodrive.links.base import Link
+from robodrive.text import listed, quoted
 from robodrive.workshop.computer import bluetooth_problem
 
 if TYPE_CHECKING:

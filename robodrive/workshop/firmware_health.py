@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from robodrive.drivers.firmware import FirmwareDriver
+from robodrive.devices.firmware import FirmwareDriver
 from robodrive.errors import Problem
 
 

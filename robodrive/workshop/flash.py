@@ -10,14 +10,15 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from robodrive.drivers.base import Identity, Setup
-from robodrive.drivers.connection import identify
-from robodrive.drivers.firmware import FirmwareDriver, check_name
-from robodrive.drivers.registry import all_makes
-from robodrive.errors import DeviceError, InputError, Where, did_you_mean, listed, quoted
+from robodrive.devices.base import Identity, Setup
+from robodrive.devices.connection import identify
+from robodrive.devices.firmware import FirmwareDriver, check_name
+from robodrive.devices.registry import all_makes
+from robodrive.errors import DeviceError, InputError, Where
 from robodrive.links import ports
 from robodrive.links.address import parse_link
 from robodrive.links.serial import SerialLink
+from robodrive.text import did_you_mean, listed, quoted
 from robodrive.workshop import avrdude
 
 MAKES = ("rover", "lifter")

@@ -12,12 +12,12 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from robodrive.errors import InputError, Problem, Where
-from robodrive.files import write_atomically
-from robodrive.formats.document import Document
-from robodrive.formats.fleet import FORMAT, Robot, parse_fleet
-from robodrive.formats.text import read_file, read_text
+from robodrive.files.document import Document
+from robodrive.files.fleet import FORMAT, Robot, parse_fleet
+from robodrive.files.text import read_file, read_text
+from robodrive.files.writing import write_atomically
 from robodrive.links.address import same_address
-from robodrive.mat import Mat
+from robodrive.model.mat import Mat
 from robodrive.workshop.discovery import Found, fleet_name
 
 _NEW_FILE = f"""\

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from robodrive.compiler.actions import Action, Drive, Gesture, Spin
-from robodrive.errors import InputError, did_you_mean, quoted
+from robodrive.errors import InputError
+from robodrive.text import did_you_mean, quoted
 
 MOST_SQUARES = 8
 HELP = f"forward [SQUARES], back [SQUARES], left, right, around, {', '.join(Gesture)}"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from robodrive.compiler.actions import Action, Drive, Gesture, Spin
-from robodrive.drivers.ready_made import faults
-from robodrive.drivers.ready_made.driver import ReadyMadeDriver
-from robodrive.drivers.ready_made.motion import DISTANCE_SCALE, TURN_SCALE
+from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.ready_made import faults
+from robodrive.devices.ready_made.driver import ReadyMadeDriver
+from robodrive.devices.ready_made.motion import DISTANCE_SCALE, TURN_SCALE
 from robodrive.errors import Problem
-from robodrive.guide import Findings, Guide, Question
 
 SENSE_S = 3.0
 RUN_MM = 1000

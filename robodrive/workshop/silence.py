@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from robodrive.drivers.connection import identify
+from robodrive.devices.connection import identify
 from robodrive.errors import DeviceError, Problem
 from robodrive.links.address import parse_link, with_option
 from robodrive.links.base import Link

@@ -1,9 +1,9 @@
 import pytest
 
 import robodrive
-from robodrive.rig.options import Options
-from robodrive.rig.room import check_room
-from robodrive.rig.seating import seat_robots
+from robodrive.devices.clearance import check_room
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import seat_robots
 from tests.support.games import turtles_board
 
 THREE = turtles_board("J../...", beep="a1 east", pangle="b1 east", dot="c1 east")
@@ -16,7 +16,7 @@ def fleet(*robots, square_mm=180):
 
 
 async def seated(fleet, scene=SCENE, **robots):
-    seats = await seat_robots(Options(robots, fleet), scene)
+    seats = await seat_robots(DriveOptions(robots, fleet), scene)
     return {piece: seat.robot.name for piece, seat in seats.items()}
 
 
@@ -59,7 +59,7 @@ async def test_impossible_seatings_are_refused(keys, robots, error):
 
 
 async def room(*robots, square_mm):
-    options = Options(fleet=fleet(*robots, square_mm=square_mm))
+    options = DriveOptions(fleet=fleet(*robots, square_mm=square_mm))
     return [w.code for w in check_room(await seat_robots(options, SCENE), options.mat)]
 
 

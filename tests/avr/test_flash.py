@@ -7,9 +7,9 @@ import pytest
 
 from robodrive.errors import InputError
 from robodrive.links import ports
-from robodrive.protocol import rover
-from robodrive.protocol.eeprom import eeprom_image
-from robodrive.protocol.messages import ReadValues, Values
+from robodrive.wire import rover
+from robodrive.wire.eeprom import eeprom_image
+from robodrive.wire.messages import ReadValues, Values
 from robodrive.workshop import avrdude
 from tests.support.avr_trials import ask, greet
 from tests.support.cli import cli

@@ -2,9 +2,9 @@
 
 import pytest
 
-from robodrive.drivers.registry import all_makes
-from robodrive.protocol.frames import Frame
-from robodrive.protocol.messages import ReadValues, Save, SetName, SetValue, Values
+from robodrive.devices.registry import all_makes
+from robodrive.wire.frames import Frame
+from robodrive.wire.messages import ReadValues, Save, SetName, SetValue, Values
 from tests.support.avr_trials import MOST_FLASH_BYTES, MOST_STATIC_BYTES, TOKEN, ask, greet
 from tests.support.simavr import BOOTLOADERS, IMAGES, Chip, read_hex
 

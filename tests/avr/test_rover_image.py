@@ -9,7 +9,7 @@ import pytest
 
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.errors import DeviceError
-from robodrive.protocol.rover import (
+from robodrive.wire.rover import (
     TOP_STEPS_PER_S,
     DriveSquares,
     ReadInputs,

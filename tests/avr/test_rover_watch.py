@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.witness import Disputed, Evidence, Seen, Unseen
+from robodrive.devices.witness import Disputed, Evidence, Seen, Unseen
 from robodrive.errors import DeviceError
-from robodrive.protocol.rover import ReadSenses
-from robodrive.rules.grid import Pose
+from robodrive.model.grid import Pose
+from robodrive.wire.rover import ReadSenses
 from robodrive.workshop.makes.rover.gyro_trials import turned_deg
 from tests.support.avr_rover import avr_world
 from tests.support.rovers import on_bench

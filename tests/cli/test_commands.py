@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from robodrive.formats.bundled import GAMES
+from robodrive.files.bundled import GAMES
 from tests.support.cli import ROBODRIVE, cli, cli_process, write_game
 from tests.support.games import turtles_board
 

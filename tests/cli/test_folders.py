@@ -2,7 +2,7 @@
 
 import pytest
 
-from robodrive.formats.bundled import solution_path
+from robodrive.files.bundled import solution_path
 from tests.support.cli import cli
 from tests.support.games import turtles_board
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, Spin
-from robodrive.drivers.base import Setup
-from robodrive.protocol.eeprom import EEPROM_BYTES
+from robodrive.devices.base import Setup
 from robodrive.sim.devices.lifter import Lifter
 from robodrive.sim.devices.rover import Rover
+from robodrive.wire.eeprom import EEPROM_BYTES
 from tests.support.lifters import at_table, block, lifter_world
 from tests.support.meddled_runs import first_firmware
 from tests.support.rovers import on_bench, rover_world

@@ -11,10 +11,10 @@ from robodrive.compiler.plan import Command, Cue, Need, expected_seconds, tasks_
 from robodrive.compiler.planner import Planner
 from robodrive.compiler.stage import Abilities, Drift, Stage
 from robodrive.errors import InputError
-from robodrive.rules.effects import Moved
-from robodrive.rules.grid import Pose, Square
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import FLOOR_MARKS, SOLID, Kind, Token
+from robodrive.model.effects import Moved
+from robodrive.model.grid import Pose, Square
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import FLOOR_MARKS, SOLID, Kind, Token
 from tests.support.crowds import crowds
 from tests.support.games import trace_of, turtles_board
 
@@ -129,7 +129,7 @@ def move(scene, piece, squares, **settings):
 
 def test_a_robot_in_the_way_steps_aside_and_comes_back():
     tasks, _ = move(drawn("#.#", "...", red="a1 east", blue="b1 north"), "red", 2)
-    assert [str(task.job) for task in tasks] == [
+    assert [str(task.job.text) for task in tasks] == [
         "Blue: forward 1 square to b2 north",
         "Red: forward 2 squares to c1 east",
         "Blue: back 1 square to b1 north",
@@ -179,7 +179,7 @@ def test_a_rover_goes_home_over_its_own_drone():
 def test_a_token_is_no_passing_place():
     assert Kind.DRONE not in FLOOR_MARKS
     tasks, bodies = move(drawn("#d#", "...", red="a1 east", blue="b1 north"), "red", 2)
-    assert [str(cue) for cue in lifts(tasks)] == [
+    assert [str(cue.text) for cue in lifts(tasks)] == [
         "Lift Blue off the mat.",
         "Put Blue in the middle of b1, facing north.",
     ]
@@ -194,7 +194,7 @@ def test_lifting_is_refused_with_nobody_at_the_mat():
 def test_a_piece_with_no_robot_is_moved_by_hand_even_unattended():
     scene = drawn("...", red="a1 east", blue="b1 north")
     tasks, _ = move(scene, "red", 2, robots=["red"], attended=False)
-    assert [str(task.job) for task in tasks] == [
+    assert [str(task.job.text) for task in tasks] == [
         "Lift Blue's token off the mat.",
         "Red: forward 2 squares to c1 east",
         "Put Blue's token on b1, facing north.",
@@ -204,7 +204,7 @@ def test_a_piece_with_no_robot_is_moved_by_hand_even_unattended():
 def test_a_token_is_moved_once_for_a_whole_turn():
     board = turtles_board("...J/....", beep="a1 east", dot="a2 east")
     cues = [job for job in jobs_of(board, "beep: FFL", robots=["dot"]) if isinstance(job, Cue)]
-    assert [cue.text for cue in cues] == ["Put Beep's token on c1, facing north."]
+    assert [str(cue.text) for cue in cues] == ["Put Beep's token on c1, facing north."]
 
 
 def test_a_winner_drives_out_of_the_way_and_stays_there():
@@ -215,7 +215,7 @@ def test_a_winner_drives_out_of_the_way_and_stays_there():
 
 def test_cards_become_gestures_and_cues():
     jobs = jobs_of(turtles_board(".IC.#J"), "FXFFF")
-    assert [str(job) for job in jobs] == [
+    assert [str(job.text) for job in jobs] == [
         "Beep: wiggle",
         "Beep: zap",
         "Turn the ice wall on b1 into a puddle.",
@@ -228,7 +228,7 @@ def test_cards_become_gestures_and_cues():
 
 def test_undoing_drives_back_the_way_it_came():
     jobs = jobs_of(turtles_board("..J/.C."), "beep: FL\nbeep: X")
-    assert [str(job) for job in jobs[3:6]] == [
+    assert [str(job.text) for job in jobs[3:6]] == [
         "Beep: turn right to b1 east",
         "Beep: back 1 square to a1 east",
         "Move the crate from c1 to b1.",
@@ -242,12 +242,12 @@ def test_going_home_takes_the_shortest_way():
     jobs = [task.job for task in planner.restore(trace.start.scene).tasks]
     drives = [job.action for job in jobs if isinstance(getattr(job, "action", None), Drive)]
     assert [abs(drive.squares) for drive in drives] == [1]
-    assert str(jobs[-1]) == "Put a jewel on a1."
+    assert str(jobs[-1].text) == "Put a jewel on a1."
 
 
 def test_step_waits_once_before_each_card():
     jobs = jobs_of(turtles_board(".C...#J"), "frog: L\nbeep: F frog frog X", step=True)
-    pauses = [job.text for job in jobs if isinstance(job, Cue) and job.need is Need.STEP]
+    pauses = [str(job.text) for job in jobs if isinstance(job, Cue) and job.need is Need.STEP]
     assert pauses == [f"Next: play {card}." for card in ("forward", "left", "left", "laser")]
 
 
@@ -276,3 +276,20 @@ def test_a_drifting_robot_is_straightened_before_it_strays(attended):
     asked = [str(t.job.placements[0].pose) for t in plan.tasks if isinstance(t.job, Cue)]
     assert asked == (["c1 east", "e1 east"] if attended else [])
     assert [warning.code for warning in plan.warnings] == ["may-drift"]
+
+
+@pytest.mark.parametrize(
+    ("board", "program", "spots"),
+    [
+        (turtles_board(".C....J"), "frog: F\nbeep: frog frog frog", [(0, 0)] * 3),
+        ('mode = "every3"\n' + turtles_board("......J"), "F\nF\nF", [None, None, (0, 0)]),
+    ],
+    ids=["a called card", "held cards"],
+)
+def test_one_step_is_one_drive_however_often_a_card_is_played(board, program, spots):
+    trace = trace_of(board, program)
+    planner = planner_for(trace.start.scene, step=True)
+    tasks = [planner.turn(*turn) for turn in trace.turns][-1].tasks
+    steps = [t for t in tasks if isinstance(t.job, Command) or t.job.need is Need.STEP]
+    assert [type(task.job) for task in steps] == [Cue, Command] * 3
+    assert [task.spot for task in steps[1::2]] == spots

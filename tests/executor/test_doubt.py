@@ -8,14 +8,14 @@ import pytest
 
 import robodrive
 from robodrive.compiler.plan import Cue, Need
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
 from robodrive.errors import DeviceError
 from robodrive.executor.events import Finished, Sending, Started
-from robodrive.formats.board import parse_board
-from robodrive.formats.fleet import parse_fleet
-from robodrive.mat import Mat
-from robodrive.rig.options import Options
-from robodrive.rules.grid import Pose
-from robodrive.session import Session
+from robodrive.files.board import parse_board
+from robodrive.files.fleet import parse_fleet
+from robodrive.model.grid import Pose
+from robodrive.model.mat import Mat
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.mat_lines import Line, MatLines
@@ -37,7 +37,7 @@ def play(game, *faults, first=None, attended=False, **options):
         if waiting and isinstance(event, Sending):
             waiting.pop()(session.devices.world)
 
-    options = Options(attended=attended, faults=faults, referee=False, **options)
+    options = DriveOptions(attended=attended, faults=faults, referee=False, **options)
     return drive_game(*game, options=options, listener=listener)[0]
 
 
@@ -85,7 +85,7 @@ def test_reversing_is_watched_too():
     there_and_back = turtles_board("...J"), "FF"
 
     def ending(*faults):
-        options = Options(attended=False, faults=faults, referee=False)
+        options = DriveOptions(attended=False, faults=faults, referee=False)
         return drive_game(*there_and_back, options=options, return_home=True)[0].run
 
     assert ending().truth["beep"].startswith("a1")
@@ -123,7 +123,7 @@ def test_squares_of_the_wrong_size_are_noticed():
 @pytest.mark.parametrize("game", [BEND, (BEND[0], "FF")], ids=["bend", "straight"])
 def test_a_careless_start_never_ends_elsewhere(east_mm, north_mm, skew_deg, game):
     async def main():
-        options = Options(attended=False, referee=False)
+        options = DriveOptions(attended=False, referee=False)
         async with Session(parse_board(BEND[0]), options) as session:
             body = session.devices.world.floor.bodies["beep"]
             body.x_mm, body.y_mm = body.x_mm + east_mm, body.y_mm + north_mm
@@ -189,14 +189,14 @@ def test_a_move_that_fails_twice_is_made_by_hand():
 
 
 def test_with_the_referee_a_doubt_fails_a_dry_run():
-    run = drive_game(*BEND, options=Options(faults=("stall=4@5",)))[0].run
+    run = drive_game(*BEND, options=DriveOptions(faults=("stall=4@5",)))[0].run
     assert run.fault.code == "unsure"
     assert run.fault.message.endswith("In the simulator, Beep is on a2, facing north.")
 
 
 def live(game, person, scenario, *faults):
     async def main():
-        options = Options(faults=faults, referee=False)
+        options = DriveOptions(faults=faults, referee=False)
 
         async def ask(cue):
             await person(session, cue)
@@ -264,7 +264,7 @@ def test_a_robot_that_was_carried_off_is_carried_to_its_start_too(game, first_cu
     asked = []
 
     async def person(session, cue):
-        asked.append(cue.text)
+        asked.append(str(cue.text))
 
     async def scenario(session, turn, effects):
         for played in trace_of(*game).turns:
@@ -315,7 +315,7 @@ def test_the_person_hears_of_a_robot_that_did_not_confirm_the_stop_for_a_doubt()
     told = []
 
     async def person(session, cue):
-        told.append(cue.text)
+        told.append(str(cue.text))
 
     async def scenario(session, turn, effects):
         driver = session.drivers["dot"]
@@ -407,7 +407,7 @@ def test_the_worst_error_is_not_the_last():
         if isinstance(event, Started) and event.task.id in (1, 2):
             body.y_mm += 30 if event.task.id == 1 else -30
 
-    options = Options(fleet=parse_fleet("line_mm = 0"))
+    options = DriveOptions(fleet=parse_fleet("line_mm = 0"))
     game = turtles_board("...J"), "FF"
     result, session = drive_game(*game, options=options, listener=shove_and_put_right)
     assert session.devices.world.floor.error_mm("beep", session.progress.bodies["beep"].square) < 12
@@ -419,7 +419,7 @@ def test_with_only_its_replies_cut_it_may_be_anywhere_along_what_it_was_sent():
         if isinstance(event, Finished) and not isinstance(event.task.job, Cue):
             session.devices.world.devices["beep"].chip.read = lambda: b""
 
-    options = Options(referee=False)
+    options = DriveOptions(referee=False)
     run = drive_game(turtles_board("......J"), "FFFFF", options=options, listener=cut_replies)[
         0
     ].run
@@ -470,6 +470,6 @@ def test_a_look_that_crosses_with_a_move_on_a_slow_link_raises_no_doubt():
 
 
 def test_the_referee_minds_the_facing_too():
-    options = Options(faults=("first-build", "stall=3"))
+    options = DriveOptions(faults=("first-build", "stall=3"))
     fault = drive_game(BEND[0], "L", options=options)[0].run.fault
     assert (fault.code, "should be on a1 west" in fault.message) == ("wrong-square", True)

@@ -10,7 +10,7 @@ from robodrive.executor.events import Finished, Planned, Sending
 from robodrive.executor.journal import load_journal, parse_journal
 from robodrive.executor.progress import Progress
 from robodrive.executor.whereabouts import whereabouts
-from robodrive.rules.grid import Pose
+from robodrive.model.grid import Pose
 from tests.support.cli import cli, write_game
 from tests.support.crowds import drive_game, true_poses
 from tests.support.games import turtles_board
@@ -31,8 +31,8 @@ def test_it_reads_back_what_happened(recorded):
     events = [event for event in parse_journal(data, "j").events if not isinstance(event, Planned)]
     assert [(type(e), e.time_s) for e in events] == [(type(e), round(e.time_s, 3)) for e in heard]
     tasks = [[e.task for e in each if isinstance(e, Finished)] for each in (events, heard)]
-    assert [replace(t, job=str(t.job)) for t in tasks[0]] == [
-        replace(t, job=str(t.job)) for t in tasks[1]
+    assert [replace(t, job=str(t.job.text)) for t in tasks[0]] == [
+        replace(t, job=str(t.job.text)) for t in tasks[1]
     ]
 
 

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from robodrive.compiler.plan import Command, Need
 from robodrive.compiler.planner import Planner
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
 from robodrive.errors import DeviceError
 from robodrive.executor.events import Finished, Started
-from robodrive.formats.board import parse_board
-from robodrive.formats.fleet import parse_fleet
-from robodrive.rig.options import Options
-from robodrive.rules.grid import Pose
-from robodrive.session import Session
+from robodrive.files.board import parse_board
+from robodrive.files.fleet import parse_fleet
+from robodrive.model.grid import Pose
 from robodrive.sim.clock import run_virtual
 from tests.support.crowds import drive_game, random_crowd, random_turtles, true_poses
 from tests.support.games import trace_of, turtles_board
@@ -66,7 +66,7 @@ def test_together_takes_as_long_as_the_longest_route():
 
 
 def test_one_fault_stops_all_and_says_where_each_is():
-    options = Options(faults=("dot:bump@7",))
+    options = DriveOptions(faults=("dot:bump@7",))
     result, session = drive_game(LANES, "beep: FFF\ndot: FFF", options=options, together=True)
     message = result.run.fault.message
     assert message.startswith("Dot: ")
@@ -92,7 +92,7 @@ def test_a_robot_on_the_wrong_square_is_a_fault():
 
 def test_the_same_seed_repeats_a_faulty_run_exactly():
     def figures(seed):
-        options = Options(seed=seed, faults=("loss=0.3", "damage=0.1", "repeat", "junk"))
+        options = DriveOptions(seed=seed, faults=("loss=0.3", "damage=0.1", "repeat", "junk"))
         return drive_game(LANES, "beep: FLRFF", options=options)[0].run
 
     assert figures(1) == figures(1) != figures(2)
@@ -100,13 +100,13 @@ def test_the_same_seed_repeats_a_faulty_run_exactly():
 
 
 def test_a_slow_link_is_not_taken_for_a_wrong_square():
-    result, _ = drive_game(LANES, "beep: FLRFF", options=Options(faults=("delay=0.3",)))
+    result, _ = drive_game(LANES, "beep: FLRFF", options=DriveOptions(faults=("delay=0.3",)))
     assert result.run.fault is None
     assert result.run.worst_error_mm < 15
 
 
 def test_one_robot_and_a_token_play_a_game_for_two():
-    options = Options(fleet=parse_fleet('[robots.alpha]\nlink = "sim"\nplays = ["dot"]'))
+    options = DriveOptions(fleet=parse_fleet('[robots.alpha]\nlink = "sim"\nplays = ["dot"]'))
     result, session = drive_game(LANES, "beep: FFF\ndot: FFF", options=options)
     assert (result.outcome, result.run.fault) == ("won", None)
     assert true_poses(session) == {"dot": Pose.parse("d2 east")}
@@ -119,10 +119,10 @@ def live(scenario, **options):
         cues.append(cue)
 
     async def main():
-        async with Session(parse_board(LANES), Options(**options), person=person) as session:
+        async with Session(parse_board(LANES), DriveOptions(**options), person=person) as session:
             await session.begin()
             await scenario(session, *trace_of(LANES, "beep: FFF").turns[0])
-            return true_poses(session), [cue.text for cue in cues if cue.need is Need.SET_UP]
+            return true_poses(session), [str(cue.text) for cue in cues if cue.need is Need.SET_UP]
 
     return run_virtual(main())
 
@@ -184,7 +184,7 @@ def test_a_fault_between_turns_stops_the_next_before_it_starts():
 def test_a_bump_at_any_moment_names_the_true_square(link_faults):
     """The news that one command has finished often comes with the next one's fault."""
     for hundredths in range(450, 510, 4):
-        options = Options(seed=1, faults=(*link_faults, f"bump@{hundredths / 100}"))
+        options = DriveOptions(seed=1, faults=(*link_faults, f"bump@{hundredths / 100}"))
         result, session = drive_game(turtles_board("...J"), "FFF", options=options)
         pose = true_poses(session)["beep"]
         assert f"way. Beep was last seen on {pose.square}, facing east." in result.run.fault.message
@@ -210,7 +210,10 @@ def test_ctrl_c_during_a_fault_neither_cuts_the_stop_short_nor_hides_the_fault()
 
 def test_a_real_robot_is_no_obstacle_in_the_simulator():
     async def main():
-        board, options = parse_board(LANES), Options({"beep": "socket://127.0.0.1:9", "dot": "sim"})
+        board, options = (
+            parse_board(LANES),
+            DriveOptions({"beep": "socket://127.0.0.1:9", "dot": "sim"}),
+        )
         async with Session(board, options, person=asyncio.sleep) as session:
             floor = session.devices.world.floor
             floor.place("dot", Pose.parse("a1 east"))
@@ -222,7 +225,7 @@ def test_a_real_robot_is_no_obstacle_in_the_simulator():
 
 @pytest.mark.parametrize("at_s", [1.0, 1.4])
 def test_the_button_stops_a_game_whatever_the_rover_is_doing(at_s):
-    options = Options(faults=(f"button=0.1@{at_s}",))
+    options = DriveOptions(faults=(f"button=0.1@{at_s}",))
     result, session = drive_game(turtles_board(".IJ"), "XFF", options=options)
     assert (result.run.fault.code, str(true_poses(session)["beep"])) == ("button", "a1 east")
 

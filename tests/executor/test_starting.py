@@ -8,13 +8,13 @@ import pytest
 
 from robodrive.api.drive import Drive
 from robodrive.compiler.plan import Cue, Need, Placement, Plan, Task
+from robodrive.control.session import Session
+from robodrive.devices import seating
+from robodrive.devices.options import DriveOptions
 from robodrive.executor.journal import load_journal
-from robodrive.formats.board import parse_board
-from robodrive.formats.program import parse_program
-from robodrive.rig import seating
-from robodrive.rig.options import Options
-from robodrive.rules.grid import Pose
-from robodrive.session import Session
+from robodrive.files.board import parse_board
+from robodrive.files.program import parse_program
+from robodrive.model.grid import Pose
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
@@ -40,7 +40,7 @@ class Mat:
         """`hands` has what the person does at each cue. With none, there is no terminal."""
 
         async def person(cue):
-            self.asked.append(cue.text)
+            self.asked.append(str(cue.text))
             hands.pop(0)()
 
         async def main():
@@ -49,7 +49,7 @@ class Mat:
 
         now_s = self.world.time_s
         self.world.inject(parse_fault(f"{name}@{now_s + at_s}") for name, at_s in faults)
-        options = Options({"beep": "serial:pretend"}, attended=attended)
+        options = DriveOptions({"beep": "serial:pretend"}, attended=attended)
         drive = Drive(BOARD, parse_program(program), options, **settings)
         return run_virtual(main())
 
@@ -150,13 +150,13 @@ def test_a_double_tap_does_not_answer_a_request_to_put_the_winner_back(mat):
 )
 def test_going_home_by_hand_asks_again_until_the_rover_is_put_down(mat, before, why):
     async def person(cue):
-        mat.asked.append(cue.text)
+        mat.asked.append(str(cue.text))
         if len(mat.asked) == 4:
             mat.put_back()
         await asyncio.sleep(0.5)
 
     async def main():
-        options = Options({"beep": "serial:pretend"})
+        options = DriveOptions({"beep": "serial:pretend"})
         async with running(mat.world), Session(BOARD, options, person=person) as session:
             await session.begin()
             await session.follow(*trace_of(BOARD.text, "F").turns[0])
@@ -172,10 +172,10 @@ def test_going_home_by_hand_asks_again_until_the_rover_is_put_down(mat, before, 
 
 def test_a_rover_that_was_never_put_back_is_asked_for_at_the_next_cue_too(mat):
     async def person(cue):
-        mat.asked.append(cue.text)
+        mat.asked.append(str(cue.text))
 
     async def main():
-        options = Options({"beep": "serial:pretend"})
+        options = DriveOptions({"beep": "serial:pretend"})
         async with running(mat.world), Session(BOARD, options, person=person) as session:
             await session.begin()
             await session.follow(*trace_of(BOARD.text, "F").turns[0])

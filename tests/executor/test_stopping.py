@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
 from robodrive.errors import DeviceError, InputError
 from robodrive.executor.events import Finished, Halted, Sending
 from robodrive.executor.journal import JournalWriter, load_journal
-from robodrive.formats.board import parse_board
-from robodrive.rig.options import Options
-from robodrive.session import Session
+from robodrive.files.board import parse_board
 from robodrive.sim.clock import run_virtual
 from tests.support.crowds import drive_game
 from tests.support.games import trace_of, turtles_board
@@ -19,7 +19,9 @@ LANE = turtles_board(".I.J")
 
 def in_session(scenario, program="L", person=None):
     async def main():
-        async with Session(parse_board(LANE), Options(referee=False), person=person) as session:
+        async with Session(
+            parse_board(LANE), DriveOptions(referee=False), person=person
+        ) as session:
             await session.begin()
             await scenario(session, lambda: session.follow(*trace_of(LANE, program).turns[0]))
             return session

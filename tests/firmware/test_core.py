@@ -2,10 +2,12 @@
 
 import pytest
 
-from robodrive.protocol import messages, rover
-from robodrive.protocol.eeprom import eeprom_image
-from robodrive.protocol.frames import Frame, FrameReader
-from robodrive.protocol.messages import (
+from robodrive.sim.devices.rover import Rover
+from robodrive.sim.rover_body import RoverBody
+from robodrive.wire import messages, rover
+from robodrive.wire.eeprom import eeprom_image
+from robodrive.wire.frames import Frame, FrameReader
+from robodrive.wire.messages import (
     PROTOCOL_VERSION,
     Heartbeat,
     Hello,
@@ -18,10 +20,8 @@ from robodrive.protocol.messages import (
     Values,
     Welcome,
 )
-from robodrive.protocol.rover import DriveSquares, PlayTune, Signal, SpinQuarters, TurnWheels
-from robodrive.protocol.schema import Vocabulary
-from robodrive.sim.devices.rover import Rover
-from robodrive.sim.rover_body import RoverBody
+from robodrive.wire.rover import DriveSquares, PlayTune, Signal, SpinQuarters, TurnWheels
+from robodrive.wire.schema import Vocabulary
 from tests.support.rovers import rover_world
 
 TOKEN = 0xC0FFEE

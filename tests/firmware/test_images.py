@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from firmware.generate import generated, vocabularies
-from robodrive.protocol import messages, rover
-from robodrive.protocol.schema import Command, Query, Reply
+from robodrive.wire import messages, rover
+from robodrive.wire.schema import Command, Query, Reply
 from tests.support.firmware_headers import defines
 from tests.support.tools import require
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from robodrive.drivers.makes.lifter import NodeFault
-from robodrive.rules.effects import BlockRotated
-from robodrive.rules.grid import Square
+from robodrive.devices.makes.lifter import NodeFault
+from robodrive.model.effects import BlockRotated
+from robodrive.model.grid import Square
 from tests.support.avr_lifter import avr_lifter_world
 from tests.support.cli import cli_process, write_game
 from tests.support.lifters import at_table, block, nodes_of

@@ -6,12 +6,12 @@ import contextlib
 import pytest
 
 from benchmarks.lifter import trial
-from robodrive.drivers.makes.lifter import NodeFault, last_block
+from robodrive.devices.makes.lifter import NodeFault, last_block
 from robodrive.errors import DeviceError
-from robodrive.formats.bundled import solution_path
-from robodrive.protocol.lifter import TRIES, Axis, Lie, ReadLevels, ReadState
-from robodrive.rules.effects import BlockRotated
-from robodrive.rules.grid import Square
+from robodrive.files.bundled import solution_path
+from robodrive.model.effects import BlockRotated
+from robodrive.model.grid import Square
+from robodrive.wire.lifter import TRIES, Axis, Lie, ReadLevels, ReadState
 from robodrive.workshop.makes.lifter import diagnose
 from tests.support.cli import cli
 from tests.support.lifters import at_table, block, lifter_world, nodes_of

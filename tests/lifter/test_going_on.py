@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
 from robodrive.errors import DeviceError
-from robodrive.formats.board import load_board
-from robodrive.rig.options import Options
-from robodrive.session import Session
+from robodrive.files.board import load_board
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from tests.support.games import trace_of
@@ -24,7 +24,7 @@ MOVE = trace_of(BOARD.text, "c2 cw")
 )
 def test_a_stop_says_how_the_nodes_lie_and_going_on_leaves_them_right(after_s, said):
     async def main():
-        async with Session(BOARD, Options()) as session:
+        async with Session(BOARD, DriveOptions()) as session:
             await session.begin()
             following = asyncio.create_task(session.follow(*MOVE.turns[0]))
             await asyncio.sleep(after_s)
@@ -51,7 +51,7 @@ def test_steppers_that_stop_in_mid_move_are_not_reported_as_done():
 @pytest.mark.parametrize("after_s", [0.0, 2.5, 5.0])
 def test_undoing_a_half_turn_is_not_taken_for_the_half_turn_itself(after_s):
     async def main():
-        async with Session(BOARD, Options()) as session:
+        async with Session(BOARD, DriveOptions()) as session:
             await session.begin()
             await session.follow(*trace_of(BOARD.text, "c2 half").turns[0])
             world = session.devices.world
@@ -135,7 +135,7 @@ def test_a_restart_between_moves_blames_no_batteries():
 
 def test_the_referee_fails_a_move_that_was_reported_but_not_made():
     async def main():
-        async with Session(BOARD, Options()) as session:
+        async with Session(BOARD, DriveOptions()) as session:
             await session.begin()
             session.drivers["lifter"].perform = lambda action: asyncio.sleep(0)
             await session.follow(*MOVE.turns[0])

@@ -7,14 +7,14 @@ import pytest
 
 from benchmarks.lifter import trial
 from robodrive.compiler.actions import Drive, RotateBlock
-from robodrive.drivers.makes.lifter import seconds
+from robodrive.devices.makes.lifter import seconds
 from robodrive.errors import DeviceError
-from robodrive.mat import Mat
-from robodrive.protocol import lifter
-from robodrive.protocol.lifter import Axis, Energise, GoTo, Nudge, TurnBlock
-from robodrive.rules.effects import BlockRotated
-from robodrive.rules.grid import Square
+from robodrive.model.effects import BlockRotated
+from robodrive.model.grid import Square
+from robodrive.model.mat import Mat
 from robodrive.sim.table import body, gantry, tray
+from robodrive.wire import lifter
+from robodrive.wire.lifter import Axis, Energise, GoTo, Nudge, TurnBlock
 from tests.support.cli import cli, write_game
 from tests.support.firmware_headers import defines
 from tests.support.lifters import at_table, block, lifter_world, nodes_of

@@ -10,14 +10,14 @@ from unittest import mock
 
 import pytest
 
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import seat_robots
 from robodrive.errors import DeviceError, InputError
-from robodrive.formats.board import load_board
+from robodrive.files.board import load_board
 from robodrive.links import radio
 from robodrive.links.address import parse_link
-from robodrive.mat import Mat
-from robodrive.rig.options import Options
-from robodrive.rig.seating import seat_robots
-from robodrive.rules.scene import Scene
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.world import World
 from robodrive.workshop.bluetooth_probe import probe
@@ -236,7 +236,7 @@ async def test_a_name_is_looked_up_afresh_for_each_link(bluez):
 
 async def test_one_robot_under_two_spellings_cannot_play_two_pieces(bluez):
     alpha = add_echo(bluez, "Ann\u2019s")
-    options = Options({"beep": "ble:ann's", "pangle": f"ble:{alpha.address}"})
+    options = DriveOptions({"beep": "ble:ann's", "pangle": f"ble:{alpha.address}"})
     with pytest.raises(InputError, match="cannot play both"):
         await seat_robots(options, load_board("two-friends").start.scene)
 

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 import serial
 
-from robodrive.drivers.base import Setup
-from robodrive.drivers.registry import all_makes
+from robodrive.devices.base import Setup
+from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links import ports
 from robodrive.links import serial as serial_link

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from robodrive.formats.board import load_board
-from robodrive.mat import Mat
+from robodrive.files.board import load_board
+from robodrive.model.mat import Mat
 from robodrive.sim.world import World
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli_process, cli_started, write_game

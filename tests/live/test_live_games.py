@@ -3,14 +3,14 @@ import random
 
 import pytest
 
+from robodrive.control.start import start_game
 from robodrive.errors import InputError
-from robodrive.formats.board import bundled_boards, load_board, parse_board
-from robodrive.formats.bundled import solution_path
-from robodrive.formats.program import load_program, parse_program
-from robodrive.live.start import start_game
-from robodrive.live.witbots import LiveWitbots
-from robodrive.rules.grid import Square
-from robodrive.rules.rotodo.move import Move
+from robodrive.files.board import bundled_boards, load_board, parse_board
+from robodrive.files.bundled import solution_path
+from robodrive.files.program import load_program, parse_program
+from robodrive.games.rotodo.rules.move import Move
+from robodrive.games.witbots.live import LiveWitbots
+from robodrive.model.grid import Square
 from tests.support.games import trace_of, turtles_board
 
 EVERY_MODE = turtles_board(

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from robodrive.formats.bundled import solution_path
-from robodrive.rules.witbots import game as witbots
+from robodrive.files.bundled import solution_path
+from robodrive.games.witbots.rules import game as witbots
 from tests.support.cli import cli, cli_process, write_game
 from tests.support.games import turtles_board
 

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
+from robodrive.control.session import Session
 from robodrive.errors import DeviceError
-from robodrive.session import Session
 from tests.support.cli import cli, write_game
 from tests.support.emulator import emulated
 from tests.support.games import turtles_board

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from robodrive.formats.board import parse_board
-from robodrive.mat import Mat
-from robodrive.protocol import irobot
-from robodrive.rules.grid import Square
+from robodrive.files.board import parse_board
+from robodrive.model.grid import Square
+from robodrive.model.mat import Mat
 from robodrive.sim.world import World
+from robodrive.wire import irobot
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli_process, write_game
 from tests.support.games import turtles_board

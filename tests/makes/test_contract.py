@@ -7,10 +7,10 @@ import random
 import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, RotateBlock, Spin
-from robodrive.drivers.registry import all_makes
+from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.base import Advertisement
-from robodrive.rules.grid import Square
+from robodrive.model.grid import Square
 from tests.support.makes import FLOOR_MAKES, START, bench, virtual
 
 pytestmark = pytest.mark.parametrize("name", FLOOR_MAKES)

@@ -4,11 +4,11 @@ from contextlib import nullcontext
 import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, Spin
-from robodrive.drivers.registry import all_makes
+from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.base import Advertisement
-from robodrive.protocol import irobot
-from robodrive.protocol.irobot import Packet
+from robodrive.wire import irobot
+from robodrive.wire.irobot import Packet
 from robodrive.workshop.ready_made import diagnose
 from tests.support.makes import PIECE, START, bench, is_move, virtual
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from robodrive.compiler.actions import Drive
-from robodrive.drivers.ready_made.driver import ReadyMadeDriver
+from robodrive.devices.ready_made.driver import ReadyMadeDriver
 from robodrive.errors import DeviceError
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.irobot import IRobot

@@ -3,16 +3,16 @@
 import pytest
 from bleak import BleakAdapter
 
-from robodrive.drivers.base import Setup
-from robodrive.drivers.connection import identify
-from robodrive.drivers.recognition import make_behind
-from robodrive.drivers.registry import all_makes
+from robodrive.devices.base import Setup
+from robodrive.devices.connection import identify
+from robodrive.devices.recognition import make_behind
+from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.address import parse_link
 from robodrive.links.base import Link
 from robodrive.links.gatt import IDENTIFYING_SERVICES
-from robodrive.protocol import irobot
 from robodrive.sim.clock import run_virtual
+from robodrive.wire import irobot
 from tests.support.bluez import BlueZ
 from tests.support.nearby import ready_made, world_of
 

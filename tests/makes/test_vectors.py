@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.ready_made.motion import Motion
-from robodrive.protocol import finch, irobot
-from robodrive.protocol.irobot import Odometry, Packet
+from robodrive.devices.ready_made.motion import Motion
+from robodrive.wire import finch, irobot
+from robodrive.wire.irobot import Odometry, Packet
 from tests.support.makes import bench, virtual
 
 IROBOT = [

@@ -4,16 +4,16 @@ import itertools
 import re
 import xml.etree.ElementTree as ET
 
-from robodrive.formats.board import bundled_boards
+from robodrive.files.board import bundled_boards
+from robodrive.games.mari.rules.level import TILES
+from robodrive.games.rotodo.rules.move import TURNS, UP
+from robodrive.games.turtles.rules.deck import DECK
+from robodrive.games.witbots.rules.events import EVENTS
+from robodrive.games.witbots.rules.game import TOKENS
+from robodrive.model.grid import Square
+from robodrive.model.tokens import NODES, Kind, Token
 from robodrive.render import svg
 from robodrive.render.art.catalogue import Cast, pictures
-from robodrive.rules.grid import Square
-from robodrive.rules.mari.level import TILES
-from robodrive.rules.rotodo.move import TURNS, UP
-from robodrive.rules.tokens import NODES, Kind, Token
-from robodrive.rules.turtles.deck import DECK
-from robodrive.rules.witbots.events import EVENTS
-from robodrive.rules.witbots.game import TOKENS
 
 
 def test_every_word_of_every_game_has_a_picture():

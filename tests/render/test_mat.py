@@ -12,8 +12,9 @@ from PIL import Image, ImageChops, ImageDraw
 from pypdf import PdfReader
 
 from robodrive.cli.main import run_cli
-from robodrive.formats.board import parse_board
-from robodrive.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.files.board import parse_board
+from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.model.scene import Scene
 from robodrive.render.art.catalogue import Cast, pictures
 from robodrive.render.printed import tiles
 from robodrive.render.printed.contents import contents_of
@@ -23,7 +24,6 @@ from robodrive.render.printed.guide import RULER_MM
 from robodrive.render.printed.paper import PAGES_MM, Paper, Parts
 from robodrive.render.printed.pen import Pen
 from robodrive.render.printed.sheet import Sheet
-from robodrive.rules.scene import Scene
 from tests.support.games import turtles_board
 from tests.support.tools import require
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from robodrive.cli.main import run_cli
 from robodrive.executor.events import Sampled
 from robodrive.executor.journal import load_journal
-from robodrive.formats.bundled import solution_path
+from robodrive.files.bundled import solution_path
 from tests.support.browser import chromium, page_at
 from tests.support.games import turtles_board
 

@@ -4,20 +4,20 @@ from itertools import pairwise
 import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, RotateBlock, Spin
-from robodrive.drivers.base import Health, Identity, Setup
-from robodrive.drivers.connection import identify
-from robodrive.drivers.makes.rover import RoverDriver, seconds
+from robodrive.devices.base import Health, Identity, Setup
+from robodrive.devices.connection import identify
+from robodrive.devices.makes.rover import RoverDriver, seconds
 from robodrive.errors import DeviceError, InputError
 from robodrive.links.base import Link
-from robodrive.protocol import messages
-from robodrive.protocol.frames import Frame
-from robodrive.protocol.messages import Welcome
-from robodrive.protocol.rover import SAFE_STEPS_PER_S, ReadInputs, SpinQuarters, TurnWheels
-from robodrive.protocol.schema import Vocabulary
-from robodrive.rules.grid import Square
+from robodrive.model.grid import Square
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.devices.rover import build
 from robodrive.sim.link import SimLink
+from robodrive.wire import messages
+from robodrive.wire.frames import Frame
+from robodrive.wire.messages import Welcome
+from robodrive.wire.rover import SAFE_STEPS_PER_S, ReadInputs, SpinQuarters, TurnWheels
+from robodrive.wire.schema import Vocabulary
 from tests.support.rovers import MAT, on_bench, rover_world, running
 from tests.support.trials import BAD_LINK, soak
 

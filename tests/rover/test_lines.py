@@ -9,12 +9,12 @@ from dataclasses import replace
 import pytest
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.base import Setup
-from robodrive.drivers.makes import rover
+from robodrive.devices.base import Setup
+from robodrive.devices.makes import rover
 from robodrive.errors import DeviceError
-from robodrive.mat import Mat
-from robodrive.protocol.rover import ReadLearned
+from robodrive.model.mat import Mat
 from robodrive.sim.mat_lines import Line
+from robodrive.wire.rover import ReadLearned
 from tests.support.rovers import MAT, on_bench, rover_world
 from tests.support.trials import drift
 

@@ -4,9 +4,9 @@ from contextlib import nullcontext
 import pytest
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.base import Setup
+from robodrive.devices.base import Setup
 from robodrive.errors import DeviceError
-from robodrive.mat import Mat
+from robodrive.model.mat import Mat
 from robodrive.sim.mat_lines import Line
 from robodrive.sim.rover_body import WIRING_MISTAKES
 from robodrive.workshop.makes.rover import calibrate, diagnose, selftest

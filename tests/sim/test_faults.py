@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robodrive.errors import InputError
-from robodrive.mat import Mat
-from robodrive.rules.grid import Pose
-from robodrive.rules.scene import Scene
+from robodrive.model.grid import Pose
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
 from robodrive.sim.faults import Channel, Fault, parse_fault
 from robodrive.sim.world import World
 from tests.support.rovers import rover_world

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from robodrive.formats.board import bundled_boards, load_board
-from robodrive.formats.bundled import solution_path
-from robodrive.rules.tokens import Kind
+from robodrive.files.board import bundled_boards, load_board
+from robodrive.files.bundled import solution_path
+from robodrive.model.tokens import Kind
 from robodrive.solvers.api import solve
 from tests.support.games import trace_of
 

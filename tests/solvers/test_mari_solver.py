@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from robodrive.errors import InputError
-from robodrive.formats.board import parse_board
-from robodrive.rules.mari.game import Insertion
+from robodrive.files.board import parse_board
+from robodrive.games.mari.rules.game import Insertion
+from robodrive.games.mari.solver import hint, solve
 from robodrive.solvers.base import Question, Search, Solution
-from robodrive.solvers.mari import hint, solve
 from tests.support.mars import mari_board, played
 from tests.support.random_games import random_mari
 
@@ -65,7 +65,7 @@ def test_out_of_time_is_neither_an_answer_nor_a_proof():
 
 
 def test_a_win_that_is_too_long_to_play_is_no_solution(monkeypatch):
-    monkeypatch.setattr("robodrive.solvers.mari.PROGRAM_CARDS", 2)
+    monkeypatch.setattr("robodrive.games.mari.solver.PROGRAM_CARDS", 2)
     start = parse_board(mari_board("...E", "forward forward")).start
     assert solve(start, Search()).solvable is False
 

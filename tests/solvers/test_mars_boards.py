@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from robodrive.formats.board import bundled_boards
-from robodrive.formats.bundled import solution_path
-from robodrive.rules.mari.level import TILES
+from robodrive.files.board import bundled_boards
+from robodrive.files.bundled import solution_path
+from robodrive.games.mari.rules.level import TILES
+from robodrive.games.mari.solver import solve
 from robodrive.solvers.base import Search
-from robodrive.solvers.mari import solve
 from tests.support.games import assert_effects_explain, trace_of
 
 WITBOTS, LEVELS = bundled_boards("witbots"), bundled_boards("mari")

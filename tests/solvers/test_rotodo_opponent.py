@@ -3,11 +3,11 @@ from itertools import pairwise
 import pytest
 
 from benchmarks.opponent import RANDOM, game, luck
-from robodrive.formats.board import load_board, parse_board
-from robodrive.rules.rotodo.move import Move
-from robodrive.rules.rotodo.nodes import Side
+from robodrive.files.board import load_board, parse_board
+from robodrive.games.rotodo.rules.move import Move
+from robodrive.games.rotodo.rules.nodes import Side
+from robodrive.games.rotodo.solver import LEVELS, choose_flips, choose_turn, hint
 from robodrive.solvers.base import Question, Search
-from robodrive.solvers.rotodo import LEVELS, choose_flips, choose_turn, hint
 from tests.support.games import trace_of
 from tests.support.rotodo import COLUMN, DUEL, Counted, rotodo_board
 

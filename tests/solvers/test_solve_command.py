@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from robodrive.errors import InputError
-from robodrive.formats.board import load_board, parse_board
+from robodrive.files.board import load_board, parse_board
 from robodrive.solvers import base, worker
 from robodrive.solvers.api import solve, solve_async
 from tests.support.cli import cli, write_game
@@ -140,7 +140,7 @@ def test_a_script_with_no_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import asyncio\n"
-        "from robodrive.formats.board import load_board\n"
+        "from robodrive.files.board import load_board\n"
         "from robodrive.solvers.api import solve_async\n"
         "print('start')\n"
         "print(asyncio.run(solve_async(load_board('ice-gate'))).cards)\n"

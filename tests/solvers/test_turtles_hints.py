@@ -1,10 +1,10 @@
 import pytest
 
-from robodrive.formats.board import bundled_boards, parse_board
-from robodrive.live.start import start_game
+from robodrive.control.start import start_game
+from robodrive.files.board import bundled_boards, parse_board
+from robodrive.games.turtles.solver import hint
 from robodrive.solvers.api import solve
 from robodrive.solvers.base import Question, Search
-from robodrive.solvers.turtles import hint
 from tests.support.games import trace_of, turtles_board
 
 

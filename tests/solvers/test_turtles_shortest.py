@@ -6,11 +6,11 @@ import random
 import pytest
 
 from robodrive.errors import InputError
-from robodrive.formats.board import parse_board
-from robodrive.rules.turn import Card, Line, Turn
-from robodrive.rules.turtles.deck import Mode
+from robodrive.files.board import parse_board
+from robodrive.games.turtles.rules.deck import Mode
+from robodrive.games.turtles.solver.maze import CARDS, maze_of
+from robodrive.model.turn import Card, Line, Turn
 from robodrive.solvers.api import solve
-from robodrive.solvers.turtles.maze import CARDS, maze_of
 from tests.support.games import trace_of, turtles_board
 
 FACINGS = ("east", "north", "west", "south")

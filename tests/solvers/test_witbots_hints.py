@@ -2,10 +2,10 @@ from itertools import permutations
 
 import pytest
 
-from robodrive.formats.board import load_board, parse_board
-from robodrive.rules.turn import Card, Line, Turn
+from robodrive.files.board import load_board, parse_board
+from robodrive.games.witbots.solver import hint, plan_round
+from robodrive.model.turn import Card, Line, Turn
 from robodrive.solvers.base import Question, Search
-from robodrive.solvers.witbots import hint, plan_round
 from tests.support.mars import played, witbots_board
 from tests.support.random_games import random_witbots
 

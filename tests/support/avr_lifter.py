@@ -1,13 +1,13 @@
 """The lifter's .hex on an emulated chip, with its pins wired to the simulator's physical model."""
 
-from robodrive.compiler.actions import LIFTER
-from robodrive.formats.board import load_board
-from robodrive.mat import Mat
-from robodrive.protocol import lifter
-from robodrive.protocol.eeprom import eeprom_image
+from robodrive.files.board import load_board
+from robodrive.model.mat import Mat
+from robodrive.model.scene import BLOCK_TURNER
 from robodrive.sim.table.body import BODY_FAULTS, LifterBody
 from robodrive.sim.table.gantry import TICK_S
 from robodrive.sim.world import Device, World
+from robodrive.wire import lifter
+from robodrive.wire.eeprom import eeprom_image
 from tests.support.firmware_headers import defines
 from tests.support.simavr import IMAGES, Chip
 
@@ -85,7 +85,7 @@ class AvrLifter(Device):
 def avr_lifter_world(*, bootloader=None, seed=0):
     """As `lifter_world`: the same seed gives the same machine."""
     world = World(Mat(), load_board("small-duel").start.scene, seed)
-    body, chip = LifterBody(world, LIFTER), Chip(IMAGES / "lifter.hex", bootloader)
-    chip.eeprom[:] = eeprom_image(lifter.VOCABULARY, LIFTER, body.calibration())
-    world.devices[LIFTER] = AvrLifter(body, chip)
+    body, chip = LifterBody(world, BLOCK_TURNER), Chip(IMAGES / "lifter.hex", bootloader)
+    chip.eeprom[:] = eeprom_image(lifter.VOCABULARY, BLOCK_TURNER, body.calibration())
+    world.devices[BLOCK_TURNER] = AvrLifter(body, chip)
     return world

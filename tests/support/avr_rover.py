@@ -1,7 +1,7 @@
 """The rover's .hex on an emulated chip, with its pins wired to the simulator's physical model."""
 
-from robodrive.rules.grid import Pose
-from robodrive.rules.scene import Scene
+from robodrive.model.grid import Pose
+from robodrive.model.scene import Scene
 from robodrive.sim.devices.rover import eeprom_for
 from robodrive.sim.rover_body import BODY_FAULTS, RoverBody
 from robodrive.sim.world import Device, World

@@ -4,10 +4,10 @@ import asyncio
 import random
 
 from robodrive.compiler.actions import Drive, Gesture
-from robodrive.drivers.witness import Evidence, Seen
+from robodrive.devices.witness import Evidence, Seen
 from robodrive.errors import DeviceError
-from robodrive.protocol.frames import Frame, FrameReader
-from robodrive.protocol.messages import PROTOCOL_VERSION, Hello, Welcome
+from robodrive.wire.frames import Frame, FrameReader
+from robodrive.wire.messages import PROTOCOL_VERSION, Hello, Welcome
 from tests.support.avr_rover import avr_world
 from tests.support.rovers import on_bench, random_cards
 

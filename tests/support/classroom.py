@@ -9,12 +9,13 @@ import time
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-from robodrive.formats.board import load_board, parse_board
-from robodrive.rig.options import Options
+from robodrive.classroom.lesson import Lesson
+from robodrive.classroom.mats import all_simulated
+from robodrive.devices.options import DriveOptions
+from robodrive.files.board import load_board, parse_board
 from robodrive.sim.clock import run_virtual
-from robodrive.web.classroom import Lesson
-from robodrive.web.mats import all_simulated
 from robodrive.web.server import LOOPBACK, serve
+from tests.support.language import in_english
 
 PATIENCE_S = 40
 
@@ -23,7 +24,7 @@ PATIENCE_S = 40
 def serving(board, folder, options=None, **settings):
     """`board` is a bundled board's name, or a board's text."""
     board = parse_board(board, "own.toml") if "\n" in board else load_board(board)
-    lesson = Lesson(board, options or Options(), folder, **{"speed": 50} | settings)
+    lesson = Lesson(board, options or DriveOptions(), folder, **{"speed": 50} | settings)
     started = queue.Queue()
 
     async def main():
@@ -82,7 +83,7 @@ class Client:
             connection.request("GET" if body is None else "POST", path, data, sent)
             response = connection.getresponse()
             is_json = response.getheader("content-type") == "application/json"
-            return response.status, json.load(response) if is_json else response.read()
+            return response.status, in_english(json.load(response)) if is_json else response.read()
         finally:
             connection.close()
 

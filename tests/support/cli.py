@@ -8,6 +8,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 from robodrive.cli.main import run_cli
+from tests.support.language import english, in_english
 
 ROBODRIVE = (sys.executable, "-m", "robodrive")
 
@@ -20,7 +21,7 @@ class Ran:
 
     @property
     def records(self):
-        return [json.loads(line) for line in self.out.splitlines()]
+        return [in_english(json.loads(line)) for line in self.out.splitlines()]
 
     @property
     def record(self):
@@ -33,14 +34,14 @@ def cli(*arguments):
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
         status = run_cli([str(argument) for argument in arguments])
-    return Ran(status, out.getvalue(), err.getvalue())
+    return Ran(status, english(out.getvalue()), english(err.getvalue()))
 
 
 def cli_process(*arguments, input="", **settings):
     done = subprocess.run(
         [*ROBODRIVE, *map(str, arguments)], input=input, capture_output=True, text=True, **settings
     )
-    return Ran(done.returncode, done.stdout, done.stderr)
+    return Ran(done.returncode, english(done.stdout), english(done.stderr))
 
 
 @contextmanager

@@ -6,11 +6,11 @@ import random
 from hypothesis import strategies as st
 
 from robodrive.api.drive import Drive
-from robodrive.formats.board import parse_board
-from robodrive.formats.program import parse_program
-from robodrive.rig.options import Options
-from robodrive.rules.grid import Facing, Square
-from robodrive.rules.turtles.deck import TURTLES
+from robodrive.devices.options import DriveOptions
+from robodrive.files.board import parse_board
+from robodrive.files.program import parse_program
+from robodrive.games.turtles.rules.deck import TURTLES
+from robodrive.model.grid import Facing, Square
 from robodrive.sim.clock import run_virtual
 from tests.support.games import turtles_board
 from tests.support.random_games import random_mari, random_witbots
@@ -71,7 +71,7 @@ def drive_game(board, program, *, seed=0, delay_s=0, options=None, listener=None
             _hold_up_commands(session, random.Random(seed), delay_s)
 
     drive = Drive(
-        parse_board(board), parse_program(program), options or Options(seed=seed), **settings
+        parse_board(board), parse_program(program), options or DriveOptions(seed=seed), **settings
     )
 
     async def bounded():

@@ -1,8 +1,8 @@
 """Playing a program by the rules, from text."""
 
-from robodrive.formats.board import parse_board
-from robodrive.formats.program import parse_program
-from robodrive.rules.trace import play_through
+from robodrive.files.board import parse_board
+from robodrive.files.program import parse_program
+from robodrive.model.trace import play_through
 
 
 def trace_of(board_text, program_text):

@@ -3,15 +3,16 @@
 import asyncio
 from dataclasses import dataclass
 
-from robodrive.compiler.actions import LIFTER, RotateBlock
-from robodrive.drivers.base import Setup
-from robodrive.drivers.makes.lifter import LifterDriver
-from robodrive.formats.board import load_board
-from robodrive.mat import Mat
-from robodrive.rules.effects import TokenChanged
-from robodrive.rules.grid import Square
-from robodrive.rules.rotodo.move import TURNS
-from robodrive.rules.tokens import NODES
+from robodrive.compiler.actions import RotateBlock
+from robodrive.devices.base import Setup
+from robodrive.devices.makes.lifter import LifterDriver
+from robodrive.files.board import load_board
+from robodrive.games.rotodo.rules.move import TURNS
+from robodrive.model.effects import TokenChanged
+from robodrive.model.grid import Square
+from robodrive.model.mat import Mat
+from robodrive.model.scene import BLOCK_TURNER
+from robodrive.model.tokens import NODES
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
@@ -31,7 +32,7 @@ def nodes_of(scene):
 
 def lifter_world(board="small-duel", *, seed=0, calibrated=True, faults=()):
     world = World(Mat(), load_board(board).start.scene, seed, calibrated=calibrated)
-    world.add(LIFTER, LIFTER)
+    world.add(BLOCK_TURNER, BLOCK_TURNER)
     world.inject(map(parse_fault, faults))
     return world
 
@@ -45,7 +46,7 @@ class Table:
 
     @property
     def body(self):
-        return self.world.devices[LIFTER].body
+        return self.world.devices[BLOCK_TURNER].body
 
     @property
     def place(self):
@@ -57,7 +58,7 @@ class Table:
         self.world.inject(map(parse_fault, faults))
 
     def guide(self, **answers):
-        return _Guide(person(self.world, LIFTER), answers)
+        return _Guide(person(self.world, BLOCK_TURNER), answers)
 
     def set_out(self, scene):
         """As a person would after a fault."""
@@ -110,7 +111,7 @@ class _Guide:
 
 def _driver_for(world):
     size = world.scene.width, world.scene.height
-    return LifterDriver(SimLink(world, LIFTER), Setup(board_size=size))
+    return LifterDriver(SimLink(world, BLOCK_TURNER), Setup(board_size=size))
 
 
 def at_table(scenario, world=None):

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.base import Driver, Make, Setup
-from robodrive.drivers.registry import all_makes
+from robodrive.devices.base import Driver, Make, Setup
+from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
-from robodrive.mat import Mat
-from robodrive.rules.grid import Pose
-from robodrive.rules.scene import Scene
+from robodrive.model.grid import Pose
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import Fault, parse_fault
 from robodrive.sim.link import SimLink

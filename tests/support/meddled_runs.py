@@ -15,13 +15,13 @@ import wasmtime
 
 from robodrive.api.drive import Drive
 from robodrive.compiler.plan import Command
+from robodrive.devices.options import DriveOptions
 from robodrive.errors import InputError
 from robodrive.executor.events import Finished, Halted, Started
-from robodrive.formats.board import parse_board
-from robodrive.formats.fleet import Fleet
-from robodrive.formats.program import parse_program
-from robodrive.mat import Mat
-from robodrive.rig.options import Options
+from robodrive.files.board import parse_board
+from robodrive.files.fleet import Fleet
+from robodrive.files.program import parse_program
+from robodrive.model.mat import Mat
 from robodrive.sim import firmware
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.devices import rover
@@ -101,7 +101,7 @@ def _run(seed, prepare, *, attended=False):
 
     while True:
         board, program = _game(chance)
-        options = Options(
+        options = DriveOptions(
             fleet=None if chance.randrange(4) else _SMALL_SQUARES,
             attended=attended,
             seed=seed,

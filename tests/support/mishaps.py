@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from robodrive.compiler.actions import Drive, Gesture, Spin
 from robodrive.errors import DeviceError
-from robodrive.rules.grid import Square
+from robodrive.model.grid import Square
 from robodrive.sim.clock import run_virtual
 from tests.support.cli import cli, write_game
 from tests.support.games import turtles_board
@@ -83,7 +83,7 @@ async def _trial(name, mishap, seed):
                 return Ending(seed, error.problem.code, await _judge_fault(robot, error))
             if robot.error_mm > ON_TARGET_MM or robot.error_deg > ON_TARGET_DEG:
                 off = f"{robot.error_mm:.0f} mm and {robot.error_deg:.0f} degrees"
-                return Ending(seed, None, f"success after {action}, off by {off}")
+                return Ending(seed, None, f"success after {action.text}, off by {off}")
         return Ending(seed, None, None if robot.body.on_mat else "success in mid-air")
 
 

@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from robodrive.mat import Mat
-from robodrive.rules.grid import Facing, Pose, Square
-from robodrive.rules.scene import Scene
+from robodrive.model.grid import Facing, Pose, Square
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
 from robodrive.sim.world import Device, World
 from tests.support.bluez import BlueZ
 from tests.support.peripherals import NORDIC_UART, Peripheral

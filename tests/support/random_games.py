@@ -2,11 +2,11 @@
 
 import random
 
-from robodrive.formats.board import parse_board
-from robodrive.rules.effects import Moved
-from robodrive.rules.grid import Facing, Square
-from robodrive.rules.mari.level import TILES
-from robodrive.rules.turn import Card, Line, Turn
+from robodrive.files.board import parse_board
+from robodrive.games.mari.rules.level import TILES
+from robodrive.model.effects import Moved
+from robodrive.model.grid import Facing, Square
+from robodrive.model.turn import Card, Line, Turn
 
 ROVERS = ("red", "blue", "green", "yellow")
 _DRIVING = ("forward", "forward2", "dash")

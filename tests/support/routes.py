@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from robodrive.compiler.plan import Command, Cue, Need, tasks_of
 from robodrive.compiler.planner import Planner
 from robodrive.compiler.stage import Stage
-from robodrive.formats.fleet import Robot
-from robodrive.rig.room import abilities_of
-from robodrive.rig.seating import Seat
-from robodrive.rules.grid import Pose, Square
+from robodrive.devices.clearance import abilities_of
+from robodrive.devices.seating import Seat
+from robodrive.files.fleet import Robot
+from robodrive.model.grid import Pose, Square
 from robodrive.sim.clock import run_virtual
 from tests.support.games import trace_of, turtles_board
 from tests.support.makes import PIECE, bench

@@ -5,11 +5,11 @@ import contextlib
 from dataclasses import dataclass
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.base import Setup
-from robodrive.drivers.makes.rover import RoverDriver
-from robodrive.mat import Mat
-from robodrive.rules.grid import Pose
-from robodrive.rules.scene import Scene
+from robodrive.devices.base import Setup
+from robodrive.devices.makes.rover import RoverDriver
+from robodrive.model.grid import Pose
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink

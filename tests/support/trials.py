@@ -5,7 +5,7 @@ import itertools
 import random
 from dataclasses import dataclass, field, replace
 
-from robodrive.rules.grid import Pose
+from robodrive.model.grid import Pose
 from robodrive.workshop.makes.rover import calibrate
 from tests.support.rovers import MAT, QuietGuide, on_bench, random_cards, rover_world
 

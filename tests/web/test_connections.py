@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from robodrive.classroom import limits
 from robodrive.cli import loop
-from robodrive.web import limits
 from robodrive.web.connections import Server
 from tests.support.classroom import PATIENCE_S, Client, serving
 from tests.support.cli import cli, cli_started
@@ -54,7 +54,7 @@ def test_a_stalled_request_is_cut_off(tmp_path, monkeypatch, how):
 
 def test_a_page_that_waits_for_news_is_not_cut_off(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "STALLED_S", 0.1)
-    monkeypatch.setattr("robodrive.web.changes._LONGEST_WAIT_S", 0.8)
+    monkeypatch.setattr("robodrive.classroom.changes._LONGEST_WAIT_S", 0.8)
     with serving("first-steps", tmp_path) as ready:
         pupil = Client(ready.pupil_link)
         assert pupil.ask(f"state?after={pupil.state['version']}")[0] == 200

@@ -8,18 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from robodrive.drivers.witness import Disputed, Unseen
+from robodrive.classroom.hand_ins import Queue
+from robodrive.classroom.lesson import Classroom, Lesson
+from robodrive.classroom.mats import fitted, share_out
+from robodrive.classroom.requests import BoardChoice
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.witness import Disputed, Unseen
 from robodrive.errors import InputError, Problem
-from robodrive.formats.board import bundled_boards, load_board, parse_board
-from robodrive.formats.fleet import parse_fleet
-from robodrive.rig.options import Options
-from robodrive.rules.grid import Pose
+from robodrive.files.board import bundled_boards, load_board, parse_board
+from robodrive.files.fleet import parse_fleet
+from robodrive.model.grid import Pose
 from robodrive.sim.faults import parse_fault
 from robodrive.web import editor, lan
-from robodrive.web.classroom import Classroom, Lesson
-from robodrive.web.hand_ins import Queue
-from robodrive.web.mats import fitted, share_out
-from robodrive.web.messages import BoardChoice
 from tests.support.classroom import Client, eventually, floor_of, serving
 from tests.support.cli import cli, cli_started
 from tests.support.emulator import emulated
@@ -92,7 +92,10 @@ def test_a_stopped_way_home_is_finished_by_continue(tmp_path):
 def test_real_links_are_set_up_by_a_person_and_a_lost_robot_is_named(tmp_path):
     board = tmp_path / "lane.toml"
     board.write_text(LANE)
-    with emulated(board) as emulator, serving(LANE, tmp_path, Options(emulator.links)) as ready:
+    with (
+        emulated(board) as emulator,
+        serving(LANE, tmp_path, DriveOptions(emulator.links)) as ready,
+    ):
         teacher = Client(ready.teacher_link)
         desk = teacher.desk_when(lambda desk: desk["cue"])
         assert (desk["simulated"], desk["robots"][0]["linked"]) == (False, True)
@@ -110,7 +113,7 @@ def test_the_page_says_when_only_the_wheels_of_a_real_robot_vouch(tmp_path):
     board = tmp_path / "lane.toml"
     board.write_text(LANE)
     with emulated(board, "--fault", "first-build") as emulator:
-        options = Options(emulator.links, attended=False)
+        options = DriveOptions(emulator.links, attended=False)
         with serving(LANE, tmp_path, options) as ready:
             teacher = Client(ready.teacher_link)
             assert teacher.at_rest()["warnings"] == []
@@ -120,7 +123,7 @@ def test_the_page_says_when_only_the_wheels_of_a_real_robot_vouch(tmp_path):
 
 
 def test_a_board_is_not_won_while_a_doubt_stands(tmp_path):
-    with serving(turtles_board(".J"), tmp_path, Options(attended=False)) as ready:
+    with serving(turtles_board(".J"), tmp_path, DriveOptions(attended=False)) as ready:
         teacher = Client(ready.teacher_link)
         teacher.at_rest()
         session = ready.room.mats[0].station.session
@@ -137,7 +140,7 @@ def test_a_board_is_not_won_while_a_doubt_stands(tmp_path):
 
 
 def test_two_mats_serve_one_queue(tmp_path):
-    with serving(LANE, tmp_path, Options(fleet=FLEET), mats=2) as ready:
+    with serving(LANE, tmp_path, DriveOptions(fleet=FLEET), mats=2) as ready:
         teacher = Client(ready.teacher_link)
         hand_in(ready, 1, "Ines")
         hand_in(ready, 2, "Omar", "left forward")
@@ -289,7 +292,7 @@ async def test_the_editor_knows_of_the_frog_and_of_every_turtle(board, solvable,
 
 
 def test_a_fault_between_turns_is_shown_at_once_with_how_to_go_on(tmp_path):
-    with serving(LANE, tmp_path, Options(faults=("reboot@1.5",))) as ready:
+    with serving(LANE, tmp_path, DriveOptions(faults=("reboot@1.5",))) as ready:
         trouble = Client(ready.teacher_link).desk_when(lambda desk: desk["trouble"])["trouble"]
     assert (trouble["code"], trouble["lines"][0]) == (
         "rebooted",
@@ -298,7 +301,7 @@ def test_a_fault_between_turns_is_shown_at_once_with_how_to_go_on(tmp_path):
 
 
 async def test_stop_during_a_change_of_board_holds_the_new_one(tmp_path):
-    room = Classroom(Lesson(load_board("ice-gate"), Options(), tmp_path))
+    room = Classroom(Lesson(load_board("ice-gate"), DriveOptions(), tmp_path))
     await room.choose(BoardChoice(key=room.key))
     choosing = asyncio.create_task(room.choose(BoardChoice(key="rotodo/small-duel")))
     await asyncio.sleep(0)
@@ -312,7 +315,7 @@ def test_a_real_robot_that_has_moved_is_put_back_for_a_new_board_even_unattended
     (board := tmp_path / "lane.toml").write_text(LANE)
     with (
         emulated(board) as emulator,
-        serving(LANE, tmp_path, Options(emulator.links, attended=False)) as ready,
+        serving(LANE, tmp_path, DriveOptions(emulator.links, attended=False)) as ready,
     ):
         teacher = Client(ready.teacher_link)
         teacher.at_rest()
@@ -346,7 +349,7 @@ def test_the_computer_answers_and_stop_keeps_it_from_moving(tmp_path):
 
 
 def test_when_witbots_timer_runs_out_the_round_is_played(tmp_path, monkeypatch):
-    monkeypatch.setattr("robodrive.web.classroom.TIMER_S", 0.2)
+    monkeypatch.setattr("robodrive.classroom.lesson.TIMER_S", 0.2)
     with serving(LANE, tmp_path) as ready:
         teacher = Client(ready.teacher_link)
         teacher.ask("choose", {"key": "witbots/first-fetch", "timer": True})
@@ -354,11 +357,11 @@ def test_when_witbots_timer_runs_out_the_round_is_played(tmp_path, monkeypatch):
 
 
 def test_robots_are_shared_out_and_fitted_to_each_board():
-    shares = share_out(Options({"beep": "bo"}, FLEET), 2)
+    shares = share_out(DriveOptions({"beep": "bo"}, FLEET), 2)
     assert [list(each.fleet_robots) for each in shares] == [["bo", "cy", "arm"], ["ada"]]
     with pytest.raises(InputError, match="4 mats need a robot each"):
-        share_out(Options(fleet=FLEET), 4)
-    named = Options({"beep": "socket://127.0.0.1:1"})
+        share_out(DriveOptions(fleet=FLEET), 4)
+    named = DriveOptions({"beep": "socket://127.0.0.1:1"})
     assert fitted(named, load_board("first-fetch").start.scene).robots == {
         "red": named.robots["beep"]
     }

@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from robodrive.cli.main import run_cli
-from robodrive.formats.board import load_board
-from robodrive.formats.bundled import solution_path
-from robodrive.formats.program import load_program
-from robodrive.rules.grid import Pose
+from robodrive.files.board import load_board
+from robodrive.files.bundled import solution_path
+from robodrive.files.program import load_program
+from robodrive.model.grid import Pose
 from tests.support.browser import page_at
 from tests.support.classroom import eventually, floor_of, serving
 from tests.support.cli import cli_started

@@ -2,8 +2,8 @@
 
 import pytest
 
-from robodrive.rules.grid import Pose
-from robodrive.web import limits
+from robodrive.classroom import limits
+from robodrive.model.grid import Pose
 from tests.support.classroom import Client, floor_of, serving
 from tests.support.games import turtles_board
 

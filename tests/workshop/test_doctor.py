@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 import serial
 
-from robodrive.protocol.messages import PROTOCOL_VERSION
 from robodrive.sim.faults import parse_fault
+from robodrive.wire.messages import PROTOCOL_VERSION
 from robodrive.workshop import computer
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli
@@ -65,7 +65,7 @@ def test_a_module_that_ignores_one_kind_of_write():
 
 
 def test_another_version_of_the_protocol(monkeypatch):
-    monkeypatch.setattr("robodrive.protocol.session.PROTOCOL_VERSION", PROTOCOL_VERSION + 1)
+    monkeypatch.setattr("robodrive.wire.session.PROTOCOL_VERSION", PROTOCOL_VERSION + 1)
     with in_range():
         assert "robodrive flash" in doctor("--robot", "ble:alpha")["wrong-firmware"]
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robodrive.errors import InputError
-from robodrive.formats.fleet import load_fleet
+from robodrive.files.fleet import load_fleet
 from robodrive.workshop.discovery import Found, fleet_name
 from robodrive.workshop.fleet_edits import Change, FleetFile
 

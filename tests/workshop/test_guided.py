@@ -3,9 +3,9 @@
 import pytest
 
 from robodrive.cli.terminal_guide import understood
-from robodrive.drivers.registry import all_makes
-from robodrive.formats.fleet import load_fleet
-from robodrive.guide import Findings, Question
+from robodrive.devices.guide import Findings, Question
+from robodrive.devices.registry import all_makes
+from robodrive.files.fleet import load_fleet
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli, cli_process
 from tests.support.nearby import in_range, ready_made, world_of

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from robodrive.model.tokens import Kind
 from robodrive.render.art import pieces, tokens
 from robodrive.render.art.shapes import (
     BLUE,
@@ -31,7 +32,6 @@ from robodrive.render.art.shapes import (
     star,
     tinted,
 )
-from robodrive.rules.tokens import Kind
 
 _UP_ARROW = "M0 -38L27 -8H11V36H-11V-8H-27Z"
 _LEFT_ARROW = "M-38 -13L-10 -38V-23H2A30 30 0 0 1 32 7V36H11V7A10 10 0 0 0 1 -3H-10V12Z"

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from robodrive.model.tokens import NODES, Kind, Token
 from robodrive.render.art import pieces, tokens
 from robodrive.render.art.cards import CARDS
 from robodrive.render.art.events import EVENTS
 from robodrive.render.art.icons import ICONS
 from robodrive.render.art.pieces import LIVERIES, TURTLE_COLOURS
 from robodrive.render.art.shapes import ORANGE, STEEL, TEAL, Picture
-from robodrive.rules.tokens import NODES, Kind, Token
 
 _SIDES = ("grey", "white")
 _ALIKE_FOR_ALL = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from robodrive.model.tokens import Kind
 from robodrive.render.art.pieces import Livery
 from robodrive.render.art.shapes import (
     GREEN,
@@ -25,7 +26,6 @@ from robodrive.render.art.shapes import (
     star,
     tinted,
 )
-from robodrive.rules.tokens import Kind
 
 _WATER = "#6cc3ee"
 _WOOD = "#e3ac63"

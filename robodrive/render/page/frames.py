@@ -12,7 +12,6 @@ from typing import Any
 
 from robodrive.compiler.actions import Drive, Gesture, RotateBlock, Spin
 from robodrive.compiler.plan import Command, Cue, Note, Task
-from robodrive.errors import titled
 from robodrive.executor.events import (
     Event,
     Finished,
@@ -24,14 +23,15 @@ from robodrive.executor.events import (
     TruePose,
 )
 from robodrive.executor.progress import Progress
-from robodrive.mat import Mat
+from robodrive.games.witbots.rules.game import EVENT_LABEL
+from robodrive.model.effects import Effect, Moved, Noted, TokenChanged, Turned, Won, Zapped
+from robodrive.model.grid import Pose, Square
+from robodrive.model.mat import Mat
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import FLOOR_MARKS, NODES, Kind, Token
+from robodrive.model.turn import Turn
 from robodrive.render.art.catalogue import Cast, pictures
-from robodrive.rules.effects import Effect, Moved, Noted, TokenChanged, Turned, Won, Zapped
-from robodrive.rules.grid import Pose, Square
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import FLOOR_MARKS, NODES, Kind, Token
-from robodrive.rules.turn import Turn
-from robodrive.rules.witbots.game import EVENT_LABEL
+from robodrive.text import Text, titled
 
 Json = dict[str, Any]
 
@@ -91,7 +91,7 @@ class Animator:
         self._glides: list[Json] = []
         self._trails: dict[str, list[Square]] = {}
         self._truth: dict[str, TruePose] = {}
-        self._caption = ""
+        self._caption: Text = ""
         self._card: str | None = None
         self._tokens: tuple[frozenset[Token], list[Json]] = (frozenset(), [])
         self._turn: Turn | None = None
@@ -196,11 +196,11 @@ class Animator:
             if task.spot and any(isinstance(effect, Noted) for effect in task.shows):
                 self._annotate(task.spot[0], task.job.text)
         else:
-            self._caption = f"{task.job}."
+            self._caption = f"{task.job.text}."
             timing = {"start_s": round(self.time_s, 3), "seconds": round(task.seconds, 3)}
             self._motions[task.id] = _motion_of(task.job, task.shows) | timing
 
-    def _annotate(self, row: int, text: str) -> None:
+    def _annotate(self, row: int, text: Text) -> None:
         """An event takes no time, so its words stay beside its card."""
         self._lines = [
             line | {"note": text} if index == row and line["label"] == EVENT_LABEL else line

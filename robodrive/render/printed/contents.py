@@ -6,18 +6,18 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from robodrive.games.mari.rules.game import Mari
+from robodrive.games.mari.rules.level import TILES
+from robodrive.games.turtles.rules.deck import DECK, TURTLES
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.games.witbots.rules.events import EVENTS
+from robodrive.games.witbots.rules.field import OBSTACLES_IN_BOX
+from robodrive.games.witbots.rules.game import TOKENS, Witbots
+from robodrive.model.grid import Square
+from robodrive.model.position import Position
+from robodrive.model.tokens import Kind, Token
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed.sheet import FIXED
-from robodrive.rules.game import Position
-from robodrive.rules.grid import Square
-from robodrive.rules.mari.game import Mari
-from robodrive.rules.mari.level import TILES
-from robodrive.rules.tokens import Kind, Token
-from robodrive.rules.turtles.deck import DECK, TURTLES
-from robodrive.rules.turtles.game import Turtles
-from robodrive.rules.witbots.events import EVENTS
-from robodrive.rules.witbots.field import OBSTACLES_IN_BOX
-from robodrive.rules.witbots.game import TOKENS, Witbots
 
 _MOST_OF_A_CARD = 40
 """A board may allow any number, and nobody wants that much paper."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from robodrive.errors import InputError
-from robodrive.formats.board import Board
-from robodrive.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.files.board import Board
+from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.model.scene import Scene
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed import cutouts, guide, tiles
 from robodrive.render.printed.contents import Contents, contents_of
@@ -14,7 +15,6 @@ from robodrive.render.printed.paper import PAGES_MM, Paper, Parts
 from robodrive.render.printed.pen import Pen, printable
 from robodrive.render.printed.sheet import Sheet
 from robodrive.render.printed.tiles import MARGIN_MM
-from robodrive.rules.scene import Scene
 
 SMALLEST_ARTWORK_MM = 20.0
 MOST_PAGES = 500

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from robodrive.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.model.grid import Facing, Square
+from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import NODES, Kind
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed.pen import PALE, Pen, Rect
-from robodrive.rules.grid import Facing, Square
-from robodrive.rules.scene import Scene
-from robodrive.rules.tokens import NODES, Kind
 
 FIXED = frozenset({Kind.STONE, Kind.BASE, Kind.EXIT})
 """Tokens that never move, and so are printed on a board's own mat."""

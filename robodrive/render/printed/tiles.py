@@ -10,9 +10,9 @@ import itertools
 import math
 from dataclasses import dataclass
 
+from robodrive.model.grid import column_name
 from robodrive.render.printed.pen import PALE, Pen, Rect
 from robodrive.render.printed.sheet import Sheet
-from robodrive.rules.grid import column_name
 
 MARGIN_MM = 10.0
 """More than office printers leave blank."""

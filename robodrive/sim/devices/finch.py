@@ -6,9 +6,9 @@ import math
 import struct
 from dataclasses import dataclass, fields
 
-from robodrive.protocol import finch
 from robodrive.sim.chassis import Build, ReadyMadeRobot, Wheel
 from robodrive.sim.world import World
+from robodrive.wire import finch
 
 BUILD = Build(sweep_mm=160, track_mm=100, veer_deg_per_m=0.5)
 TICK_MM = math.pi * 50.75 / 792

@@ -7,14 +7,14 @@ import struct
 from collections.abc import Mapping
 from typing import ClassVar
 
-from robodrive.protocol import lifter
-from robodrive.protocol.eeprom import eeprom_image
-from robodrive.rules.tokens import Token
+from robodrive.model.tokens import Token
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.firmware import FirmwareDevice
 from robodrive.sim.table.body import BODY_FAULTS, LifterBody
 from robodrive.sim.table.disks import SAMPLES_PER_TICK
 from robodrive.sim.world import World
+from robodrive.wire import lifter
+from robodrive.wire.eeprom import eeprom_image
 
 _SAMPLES = lifter.MAGNETS * SAMPLES_PER_TICK
 _INPUTS = struct.Struct(f"<{_SAMPLES}H2H")

@@ -6,12 +6,12 @@ import ctypes
 from collections.abc import Mapping
 from typing import ClassVar
 
-from robodrive.protocol import rover
-from robodrive.protocol.eeprom import eeprom_image
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.firmware import TICK_S, FirmwareDevice
 from robodrive.sim.rover_body import BODY_FAULTS, RoverBody
 from robodrive.sim.world import World
+from robodrive.wire import rover
+from robodrive.wire.eeprom import eeprom_image
 
 _MOST_TICKS = 10
 """So many ticks' coil patterns fit in the board."""

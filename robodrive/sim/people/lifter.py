@@ -5,10 +5,10 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from robodrive.guide import Question
-from robodrive.protocol.lifter import MAGNETS, PITCH_MM, Axis
+from robodrive.devices.guide import Question
 from robodrive.sim.devices.lifter import Lifter
 from robodrive.sim.world import World
+from robodrive.wire.lifter import MAGNETS, PITCH_MM, Axis
 
 _PRESS_S = 1.0
 _TAP = 400.0

@@ -5,8 +5,8 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from robodrive.guide import Question
-from robodrive.rules.grid import Facing, Pose, Square
+from robodrive.devices.guide import Question
+from robodrive.model.grid import Facing, Pose, Square
 from robodrive.sim.devices.rover import Rover
 from robodrive.sim.world import World
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from robodrive.protocol import lifter
-from robodrive.protocol.lifter import MAGNETS, PITCH_MM, Axis
-from robodrive.rules.grid import Square
-from robodrive.rules.tokens import NODES, Kind, Token
+from robodrive.model.grid import Square
+from robodrive.model.tokens import NODES, Kind, Token
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.table.disks import SAMPLES_PER_TICK, Disks
 from robodrive.sim.table.gantry import TICK_S, Gantry
 from robodrive.sim.table.tray import Tray
 from robodrive.sim.world import World
+from robodrive.wire import lifter
+from robodrive.wire.lifter import MAGNETS, PITCH_MM, Axis
 
 # As in firmware/lifter/pins.h, to which a test holds them.
 PULL_UP_OHMS = 4700

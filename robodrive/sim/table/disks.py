@@ -10,7 +10,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from robodrive.protocol.lifter import MAGNETS
+from robodrive.wire.lifter import MAGNETS
 
 SAMPLES_PER_TICK = 10
 ENVELOPE_MS = 4.7

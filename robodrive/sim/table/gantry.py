@@ -7,8 +7,8 @@ import math
 import random
 from dataclasses import dataclass
 
-from robodrive.protocol import lifter
-from robodrive.protocol.lifter import PITCH_MM, Axis
+from robodrive.wire import lifter
+from robodrive.wire.lifter import PITCH_MM, Axis
 
 TICK_S = 0.01
 

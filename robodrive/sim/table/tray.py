@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from robodrive.protocol.lifter import MAGNETS, PITCH_MM, TRIES
-from robodrive.rules.grid import Square
-from robodrive.rules.tokens import NODES, Token
+from robodrive.model.grid import Square
+from robodrive.model.tokens import NODES, Token
 from robodrive.sim.table.disks import GRIP, RELEASE, SAMPLES_PER_TICK, SWITCHING, Disks
 from robodrive.sim.table.gantry import Gantry
+from robodrive.wire.lifter import MAGNETS, PITCH_MM, TRIES
 
 CAPTURE_MM = 3.0
 """A socket centres a node that is let go within this distance, from no higher than this."""

@@ -12,10 +12,11 @@ import statistics
 from collections.abc import Mapping
 
 from robodrive.compiler.actions import RotateBlock
-from robodrive.drivers.makes.lifter import LifterDriver
+from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.makes.lifter import LifterDriver
 from robodrive.errors import Problem
-from robodrive.guide import Findings, Guide, Question
-from robodrive.protocol.lifter import (
+from robodrive.model.grid import Square
+from robodrive.wire.lifter import (
     MAGNETS,
     PITCH_MM,
     TRAY_SQUARES,
@@ -24,7 +25,6 @@ from robodrive.protocol.lifter import (
     Lift,
     ReadLevels,
 )
-from robodrive.rules.grid import Square
 from robodrive.workshop.makes.lifter.diagnosis import CORNERS
 
 _A1 = Square(0, 0)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from robodrive.drivers.makes.lifter import LifterDriver, describe_lie, last_block
+from robodrive.devices.guide import Findings
+from robodrive.devices.makes.lifter import LifterDriver, describe_lie, last_block
 from robodrive.errors import Problem
-from robodrive.guide import Findings
-from robodrive.protocol.lifter import FAULTS, Lie, ReadState, State
-from robodrive.rules.grid import block_squares
+from robodrive.model.grid import block_squares
+from robodrive.wire.lifter import FAULTS, Lie, ReadState, State
 from robodrive.workshop.firmware_health import firmware_health
 
 CORNERS = ("south-west", "south-east", "north-east", "north-west")

@@ -6,13 +6,14 @@ import re
 from collections.abc import Awaitable
 
 from robodrive.compiler.actions import RotateBlock
-from robodrive.drivers.makes.lifter import LifterDriver
-from robodrive.errors import DeviceError, InputError, quoted
-from robodrive.protocol import lifter
-from robodrive.protocol.lifter import Axis, Energise, GoTo, Lift, Nudge
-from robodrive.protocol.schema import Command
-from robodrive.rules.grid import Square
-from robodrive.rules.rotodo.move import TURNS
+from robodrive.devices.makes.lifter import LifterDriver
+from robodrive.errors import DeviceError, InputError
+from robodrive.games.rotodo.rules.move import TURNS
+from robodrive.model.grid import Square
+from robodrive.text import quoted
+from robodrive.wire import lifter
+from robodrive.wire.lifter import Axis, Energise, GoTo, Lift, Nudge
+from robodrive.wire.schema import Command
 
 JOG_HELP = (
     "home, BLOCK (such as b2), BLOCK cw|ccw|half, east|west|north|south MM, cw|ccw DEGREES, "

@@ -6,11 +6,12 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
-from robodrive.drivers.makes.lifter import AXIS_NAMES, LifterDriver
-from robodrive.errors import Problem, listed
-from robodrive.guide import Findings, Guide, Question
-from robodrive.protocol import lifter
-from robodrive.protocol.lifter import (
+from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.makes.lifter import AXIS_NAMES, LifterDriver
+from robodrive.errors import Problem
+from robodrive.text import listed
+from robodrive.wire import lifter
+from robodrive.wire.lifter import (
     LIFT_REVERSED,
     MAGNETS,
     Axis,
@@ -225,4 +226,4 @@ class _SelfTest:
 
 
 def _names(axes: int) -> str:
-    return listed(AXIS_NAMES[axis] for axis in Axis if axes >> axis & 1)
+    return str(listed(AXIS_NAMES[axis] for axis in Axis if axes >> axis & 1))

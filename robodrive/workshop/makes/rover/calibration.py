@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.drivers.makes.rover import MM_PER_STEP, RoverDriver
+from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.makes.rover import MM_PER_STEP, RoverDriver
 from robodrive.errors import DeviceError, Problem
-from robodrive.guide import Findings, Guide, Question
-from robodrive.protocol import rover
-from robodrive.protocol.rover import ReadInputs, ReadLearned, ReadSenses, Sense
-from robodrive.rules.grid import Facing, Pose, Square
+from robodrive.model.grid import Facing, Pose, Square
+from robodrive.wire import rover
+from robodrive.wire.rover import ReadInputs, ReadLearned, ReadSenses, Sense
 from robodrive.workshop.makes.rover.diagnosis import (
     LEAST_CONTRAST,
     SIDES,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 
-from robodrive.drivers.makes.rover import RoverDriver
+from robodrive.devices.guide import Findings
+from robodrive.devices.makes.rover import RoverDriver
 from robodrive.errors import Problem
-from robodrive.guide import Findings
-from robodrive.protocol.rover import Inputs, ReadInputs, ReadSenses, Sense
+from robodrive.wire.rover import Inputs, ReadInputs, ReadSenses, Sense
 from robodrive.workshop.firmware_health import firmware_health
 
 SWITCHES = ("bumper", "button")

@@ -7,11 +7,11 @@ import math
 from collections.abc import Awaitable
 
 from robodrive.compiler.actions import Spin
-from robodrive.drivers.makes.rover import MM_PER_STEP, RoverDriver
+from robodrive.devices.guide import Findings, Guide
+from robodrive.devices.makes.rover import MM_PER_STEP, RoverDriver
 from robodrive.errors import Problem
-from robodrive.guide import Findings, Guide
-from robodrive.protocol import rover
-from robodrive.protocol.rover import ReadSenses
+from robodrive.wire import rover
+from robodrive.wire.rover import ReadSenses
 
 _TRIAL_SPEEDS = range(600, rover.TRIAL_STEPS_PER_S + 1, 50)
 _SAFE_SHARE = 0.85

@@ -9,10 +9,10 @@ import asyncio
 from dataclasses import replace
 from typing import NoReturn
 
-from robodrive.drivers.makes.rover import RoverDriver
+from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.makes.rover import RoverDriver
 from robodrive.errors import Problem
-from robodrive.guide import Findings, Guide, Question
-from robodrive.protocol.rover import (
+from robodrive.wire.rover import (
     NO_FLOOR_LEVEL,
     STEPS_PER_TURN,
     Inputs,

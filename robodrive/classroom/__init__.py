@@ -1,0 +1,1 @@
+"""A lesson: the course, the mats, the pupils' tablets, and the queue between them."""

@@ -1,0 +1,238 @@
+"""One lesson: the board, a desk for each mat and each pupil, and the queue between them."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from robodrive.classroom import limits
+from robodrive.classroom.changes import Changes
+from robodrive.classroom.course import Course, describe
+from robodrive.classroom.hand_ins import Queue
+from robodrive.classroom.mat_desk import MatDesk
+from robodrive.classroom.mats import all_simulated, fitted, share_out
+from robodrive.classroom.requests import Action, BoardChoice
+from robodrive.classroom.station import Station
+from robodrive.classroom.tablet import SOLO_GAMES, PupilDesk
+from robodrive.control.live_game import not_now
+from robodrive.control.start import start_game
+from robodrive.devices.options import DriveOptions
+from robodrive.errors import InputError
+from robodrive.files.board import Board
+from robodrive.games.witbots.rules.game import TIMER_S
+from robodrive.render.page.frames import Json
+from robodrive.sim.clock import set_speed
+
+_TICK_S = 0.2
+_GAP_S = 0.002
+_GONE_S = 600.0
+"""A tablet that has been silent this long gives up its desk, if the room is full."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What the command line sets."""
+
+    board: Board
+    options: DriveOptions
+    folder: Path
+    mats: int = 1
+    speed: float = 1.0
+    event_seed: int = 0
+
+
+class Classroom:
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.changes = Changes()
+        self.course = Course()
+        self.key = self.course.add(lesson.board)
+        self.board = lesson.board
+        self.mats: list[MatDesk] = []
+        self.pupils: dict[str, PupilDesk] = {}
+        self.invitation: Json | None = None
+        """The pupils' link and its QR code."""
+        self._options = share_out(lesson.options, lesson.mats)
+        self._top_speed = lesson.speed if all_simulated(lesson.options) else 1.0
+        self._speed = 1.0
+        self._queues: dict[str, Queue] = {}
+        self._searches = asyncio.Semaphore(limits.PUPIL_SEARCHES)
+        self._changing_board = asyncio.Lock()
+        self._pupils_turn = asyncio.Lock()
+        self._left_behind: dict[tuple[str, str], PupilDesk] = {}
+        """Tablets' desks at the board before this one, by its key and their names."""
+        self._tablets_seen = 0
+        self._stops = 0
+
+    @property
+    def queue(self) -> Queue:
+        return self._queue_for(self.key)
+
+    async def choose(self, choice: BoardChoice) -> None:
+        board = self.course.find(choice.key)
+        games = [
+            start_game(
+                board,
+                event_seed=self.lesson.event_seed,
+                timer_s=TIMER_S if choice.timer else None,
+                computer=choice.computer,
+                level=choice.level,
+                seed=self.lesson.options.seed,
+            )
+            for _ in self._options
+        ]
+        scene = board.start.scene
+        stations = [Station(board, fitted(each, scene), self._changed) for each in self._options]
+        stops_before = self._stops
+        async with self._changing_board:
+            old = [desk.station for desk in self.mats]
+            was_moving = [station.moving for station in old]
+            await self._close_mats()
+            for station, before, moving in zip(stations, old, was_moving, strict=False):
+                station.take_over(before, was_moving=moving)
+            queue = self._queue_for(choice.key)
+            pairs = zip(games, stations, strict=True)
+            self.mats = [MatDesk(game, station, queue, self._changed) for game, station in pairs]
+            if choice.key != self.key:
+                left, self.key, self.board = self.key, choice.key, board
+                self._move_pupils(left)
+            for station in stations:
+                if self._stops != stops_before or station.trouble:
+                    station.hold()
+                else:
+                    station.open()
+            self._changed()
+
+    def act(self, action: Action) -> None:
+        if self._changing_board.locked():
+            raise not_now("The board is being changed. Wait a moment.")
+        waiting = list(self.queue.waiting)
+        if action.do == "dismiss":
+            self.queue.take(action.number)
+        else:
+            self.mat(action.mat).act(action)
+        if waiting != self.queue.waiting:
+            self._queue_changed()
+
+    def mat(self, index: int) -> MatDesk:
+        if index >= len(self.mats):
+            raise InputError("bad-request", "There is no such mat. Reload the page.")
+        return self.mats[index]
+
+    async def stop(self) -> None:
+        self._stops += 1
+        await asyncio.gather(*(desk.stop() for desk in self.mats))
+
+    async def run(self) -> NoReturn:
+        """Until cancelled. The robots are stopped and let go first of all."""
+        try:
+            health: object = None
+            while True:
+                await asyncio.sleep(_TICK_S)
+                for desk in () if self._changing_board.locked() else self.mats:
+                    desk.tick()
+                if health != (health := [desk.station.robots() for desk in self.mats]):
+                    self._changed()
+        finally:
+            await self._close_mats()
+            for pupil in self.pupils.values():
+                pupil.drop_hint()
+                pupil.changes.close()
+            self.changes.close()
+
+    def view(self) -> Json:
+        queue = self.queue
+        return {
+            "version": self.changes.version,
+            "role": "teacher",
+            "key": self.key,
+            "next": self.course.after(self.key),
+            "board": describe(self.board),
+            "speed": self._speed,
+            "mats": [desk.view() for desk in self.mats],
+            "queue": [{"number": each.number, "name": each.name} for each in queue.waiting],
+            "folder": queue.folder and str(queue.folder),
+            "invitation": self.invitation,
+        }
+
+    def pupil(self, tablet: str) -> PupilDesk:
+        """A tablet names itself with a random word, and gets a desk when it is first seen."""
+        if not re.fullmatch("[0-9a-f]{32}", tablet):
+            raise InputError("bad-request", "This tablet has no name. Reload the page.")
+        now_s = time.monotonic()
+        if tablet not in self.pupils:
+            if len(self.pupils) >= limits.PUPILS:
+                self.pupils = {t: d for t, d in self.pupils.items() if now_s - d.seen_s < _GONE_S}
+            if len(self.pupils) >= limits.PUPILS:
+                raise InputError("too-large", "The class is full. Tell your teacher.")
+            self._tablets_seen += 1
+            name = f"Tablet {self._tablets_seen}"
+            self.pupils[tablet] = PupilDesk(self.board, tablet, name, self._searches)
+        self.pupils[tablet].seen_s = now_s
+        return self.pupils[tablet]
+
+    async def act_for(self, tablet: str, action: Action) -> None:
+        self.pupil(tablet).count_action()
+        # One at a time, with a gap: a class that presses Run at once must not hold up Stop.
+        async with self._pupils_turn:
+            await asyncio.sleep(_GAP_S)
+            desk = self.pupil(tablet)
+            if action.do == "hand-in":
+                await desk.hand_in(action.name, self.queue)
+                desk.changes()
+                self._changed()
+            else:
+                desk.act(action)
+
+    def view_for(self, tablet: str) -> Json:
+        desk = self.pupil(tablet)
+        return {
+            "version": desk.changes.version,
+            "role": "pupil",
+            "key": self.key,
+            "board": describe(self.board),
+            "solo": self.board.game in SOLO_GAMES,
+            "mats": [desk.view()],
+            "name": desk.name,
+            "place": self.queue.place_of(tablet),
+            "called": any(mat.pupil and mat.pupil.tablet == tablet for mat in self.mats),
+        }
+
+    def _queue_for(self, key: str) -> Queue:
+        if key not in self._queues:
+            self._queues[key] = Queue(self.course.find(key), self.lesson.folder)
+        return self._queues[key]
+
+    def _move_pupils(self, left: str) -> None:
+        """A slip of the teacher's finger costs nobody their cards: going back restores them."""
+        kept, self._left_behind = self._left_behind, {}
+        for tablet, old in self.pupils.items():
+            self._left_behind[left, tablet] = old
+            new = kept.get((self.key, tablet)) or PupilDesk(
+                self.board, tablet, old.name, self._searches
+            )
+            self.pupils[tablet] = new
+            new.seen_s, new.changes.version = old.seen_s, old.changes.version + 1
+            old.drop_hint()
+            old.changes()
+
+    async def _close_mats(self) -> None:
+        await asyncio.gather(*(desk.close() for desk in self.mats))
+
+    def _queue_changed(self) -> None:
+        self.changes()
+        for pupil in self.pupils.values():
+            pupil.changes()
+
+    def _changed(self) -> None:
+        """The simulator hurries only while robots move, which spares a laptop's battery."""
+        moving = any(desk.station.moving for desk in self.mats)
+        self._speed = self._top_speed if moving else 1.0
+        set_speed(self._speed)
+        if any(desk.game.position.winners and desk.station.arrived for desk in self.mats):
+            self.course.won.add(self.key)
+        self.changes()

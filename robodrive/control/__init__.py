@@ -1,0 +1,1 @@
+"""Robots following a game, and the one controller of live play."""

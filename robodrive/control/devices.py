@@ -1,0 +1,108 @@
+"""Connecting to, stopping and letting go of all the devices of one run."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import replace
+from functools import partial
+
+from robodrive.devices.base import Driver, Setup
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import Seat
+from robodrive.errors import DeviceError, InputError
+from robodrive.executor.dispatch import PieceFault, for_each_piece
+from robodrive.model.scene import Scene
+from robodrive.sim.faults import parse_fault
+from robodrive.sim.link import SimLink
+from robodrive.sim.world import World
+
+
+def build_world(seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) -> World | None:
+    """The simulated devices among the seats, with any faults that were asked for."""
+    simulated = {piece: seat for piece, seat in seats.items() if seat.link is None}
+    if not simulated:
+        if options.faults:
+            message = "--fault works on simulated robots. Give it to `robodrive emulate` instead."
+            raise InputError("bad-usage", message)
+        return None
+    world = World(options.mat, scene, options.seed, calibrated=options.calibrated)
+    for piece, seat in simulated.items():
+        world.add(piece, seat.make.name)
+        if seat.sweep_mm:
+            world.floor.bodies[piece].radius_mm = seat.sweep_mm / 2
+    world.inject(map(parse_fault, options.faults))
+    return world
+
+
+class Devices:
+    def __init__(
+        self,
+        seats: Mapping[str, Seat],
+        scene: Scene,
+        options: DriveOptions,
+        on_fault: Callable[[DeviceError], None],
+    ) -> None:
+        self.world = build_world(seats, scene, options)
+        self.drivers: dict[str, Driver] = {}
+        self.failed: set[str] = set()
+        """Those that have reported a fault since they connected."""
+        self._connected: set[str] = set()
+        self._on_fault = on_fault
+        self._simulation: asyncio.Task[None] | None = None
+        for piece, seat in seats.items():
+            link, setup = seat.link, Setup(options.mat, (scene.width, scene.height))
+            if link is None:
+                assert self.world is not None
+                link = SimLink(self.world, piece)
+            else:  # A real robot's name and tuning are not its simulated twin's.
+                setup = replace(setup, name=seat.robot.name, tuning=seat.robot.tuning)
+            self.drivers[piece] = seat.make.driver(link, setup)
+            self.drivers[piece].on_fault = partial(self._report, piece)
+
+    async def connect(self) -> None:
+        """Connect to those that are not connected yet, and afresh to those that have failed."""
+        if self.world and self._simulation is None:
+            self._simulation = asyncio.create_task(self.world.run())
+            self._simulation.add_done_callback(self._simulation_ended)
+        failed, self.failed = self.failed, set()
+        self._connected -= failed
+        await self._each(failed, lambda piece: self.drivers[piece].close())
+        faults = await self._each(self.drivers.keys() - self._connected, self._connect)
+        if faults:
+            raise faults[0]
+
+    async def prepare(self) -> None:
+        if faults := await self._each(self.drivers, lambda piece: self.drivers[piece].prepare()):
+            raise faults[0]
+
+    async def stop(self) -> list[PieceFault]:
+        """Tell all to stop at once. Returns a fault for each that did not confirm it."""
+        return await self._each(self._connected, lambda piece: self.drivers[piece].stop())
+
+    async def close(self) -> None:
+        try:
+            await self._each(self.drivers, lambda piece: self.drivers[piece].close())
+        finally:
+            if self._simulation:
+                self._simulation.cancel()
+
+    async def _connect(self, piece: str) -> None:
+        await self.drivers[piece].connect()
+        self._connected.add(piece)
+
+    async def _each(
+        self, pieces: Collection[str], call: Callable[[str], Awaitable[None]]
+    ) -> list[PieceFault]:
+        faults = await for_each_piece([piece for piece in self.drivers if piece in pieces], call)
+        self.failed.update(fault.piece for fault in faults)
+        return faults
+
+    def _report(self, piece: str, fault: DeviceError) -> None:
+        self.failed.add(piece)
+        self._on_fault(PieceFault.of(piece, fault))
+
+    def _simulation_ended(self, simulation: asyncio.Task[None]) -> None:
+        if not simulation.cancelled():
+            message = f"The simulator has crashed ({simulation.exception()!r}). Please report it."
+            self._on_fault(DeviceError("bug", message))

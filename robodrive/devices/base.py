@@ -1,0 +1,122 @@
+"""What every make of device offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from robodrive.compiler.actions import Action
+from robodrive.devices.witness import Witness
+from robodrive.errors import DeviceError, Problem
+from robodrive.links.base import Advertisement, Link
+from robodrive.model.mat import Mat
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What a driver is told before it connects."""
+
+    mat: Mat = field(default_factory=Mat)
+    board_size: tuple[int, int] = (8, 8)
+    """Columns and rows."""
+    name: str | None = None
+    """The name that the device must have, if the fleet file gives one."""
+    tuning: Mapping[str, float] = field(default_factory=dict)
+    """Calibration from the fleet file, for a make that cannot store its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    make: str
+    name: str
+    firmware: str
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """What a display shows of a device."""
+
+    linked: bool = False
+    battery_percent: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Aftermath:
+    """What a device knows of an action that was cut short."""
+
+    text: str
+    done: bool = False
+    by_hand: str = ""
+    """What a person must put right before it is done again."""
+
+
+class Driver(ABC):
+    """One device, from `connect` to `close`. Time comes from the running event loop only."""
+
+    queue_depth = 1
+    """How many `perform` calls may be under way at once. They run in the order of the calls."""
+
+    def __init__(self, link: Link, setup: Setup) -> None:
+        self.link = link
+        self.setup = setup
+        self.health = Health()
+        self.witness = Witness()
+        self.resent = 0
+        """How many commands had to be sent again."""
+        self.on_fault: Callable[[DeviceError], None] = lambda fault: None
+        """Called when the device fails, whether or not a command is under way."""
+
+    @abstractmethod
+    async def connect(self) -> Identity:
+        """Open the link and greet the device. Nothing moves. Raises DeviceError."""
+
+    async def prepare(self) -> None:
+        """Get ready for the first command, once people have set the board up: home, say."""
+        return
+
+    @abstractmethod
+    async def perform(self, action: Action) -> Problem | None:
+        """Return once the action has been carried out exactly once, or raise DeviceError.
+
+        It returns a warning if the device had trouble, but is still sure of where it is.
+
+        It has a time limit. The message need not name the piece or its square, which the
+        executor adds. A caller that cancels it calls `stop` next.
+        """
+
+    @abstractmethod
+    async def stop(self) -> None:
+        """Halt, drop what is queued, and return when the device has confirmed it.
+
+        Afterwards the driver takes commands again, from the centre of a square. Raises
+        DeviceError if no confirmation comes within about two seconds.
+        """
+
+    async def aftermath(self, action: Action, *, settle: bool) -> Aftermath | None:
+        """None if it cannot say. With `settle`, it first sets down whatever it still holds."""
+        return None
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Let go of the link. It never raises, and is safe at any time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Make:
+    """All that the rest of robodrive knows of one kind of device."""
+
+    name: str
+    """As in the fleet file."""
+    title: str
+    driver: Callable[[Link, Setup], Driver]
+    seconds: Callable[[Action, Mat], float]
+    """How long an action should take."""
+    sweep_mm: float | None
+    """The diameter of the circle that it sweeps as it spins; None if it is no floor robot."""
+    drift: Callable[[Action, Mat], tuple[float, float]] = lambda action, mat: (0.0, 0.0)
+    """The millimetres and degrees of error that one action may add, and that nothing corrects."""
+    recognises: Callable[[Advertisement], bool] = lambda advertisement: False
+    """Our own firmware is behind any UART bridge, so it is known by its hello instead."""
+    tuning_keys: frozenset[str] = frozenset()
+    """What `Setup.tuning` may hold."""

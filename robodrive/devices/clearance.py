@@ -1,0 +1,66 @@
+"""Whether robots fit their squares, and how far each may drift."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+from robodrive.compiler.actions import Action, Drive
+from robodrive.compiler.stage import Abilities, Drift
+from robodrive.devices.seating import Seat
+from robodrive.errors import InputError, Problem
+from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
+
+_USUAL_ERROR_MM = 15
+_WORST_ERROR_MM = 30
+
+
+def roomy_square_mm(sweep_mm: float) -> int:
+    """The body plus twice the worst error, rounded up to a whole centimetre."""
+    return math.ceil((sweep_mm + 2 * _WORST_ERROR_MM) / 10) * 10
+
+
+def check_room(seats: Mapping[str, Seat], mat: Mat) -> list[Problem]:
+    """Raises InputError if the squares are too small, and warns if they are tight."""
+    sweeps = {piece: seat.sweep_mm for piece, seat in seats.items() if seat.sweep_mm}
+    if not sweeps:
+        return []
+    piece = max(sweeps, key=lambda piece: sweeps[piece])
+    sweep_mm, shared = sweeps[piece], len(sweeps) > 1
+    roomy_mm = roomy_square_mm(sweep_mm)
+    who = f"a {seats[piece].make.title}{' beside another robot' if shared else ''}"
+    advice = (
+        f"Squares of {roomy_mm} mm would do: set square_mm = {roomy_mm} in the fleet file, "
+        f"and print them with `robodrive mat --square-mm {roomy_mm}`."
+    )
+    if mat.square_mm < sweep_mm + (2 * _USUAL_ERROR_MM if shared else 0):
+        message = f"Squares of {mat.square_mm:g} mm are too small for {who}. {advice}"
+        raise InputError("square-too-small", message)
+    if shared and mat.square_mm < sweep_mm + 2 * _WORST_ERROR_MM:
+        message = f"Squares of {mat.square_mm:g} mm are tight for {who}: they may touch. {advice}"
+        return [Problem("tight-squares", message)]
+    return []
+
+
+def abilities_of(seats: Mapping[str, Seat], mat: Mat) -> dict[str, Abilities]:
+    return {piece: _abilities(seat, mat, alone=len(seats) == 1) for piece, seat in seats.items()}
+
+
+def _abilities(seat: Seat, mat: Mat, *, alone: bool) -> Abilities:
+    make = seat.make
+
+    def seconds(action: Action) -> float:
+        return make.seconds(action, mat)
+
+    def drift_after(drift: Drift, action: Action) -> Drift:
+        added_mm, added_deg = make.drift(action, mat)
+        if isinstance(action, Drive):
+            mean_skew_rad = math.radians(min(90.0, drift.heading_deg + added_deg / 2))
+            added_mm += abs(action.squares) * mat.square_mm * math.sin(mean_skew_rad)
+        return Drift(drift.position_mm + added_mm, drift.heading_deg + added_deg)
+
+    if seat.sweep_mm is None or not any(make.drift(Drive(1), mat)):
+        return Abilities(seconds)
+    # Alone, its body may overhang the next square as far as the token that may lie there.
+    leeway_mm = (mat.square_mm - seat.sweep_mm) / 2 + (ARTWORK_CLEARANCE_MM if alone else 0)
+    return Abilities(seconds, drift_after, leeway_mm)

@@ -1,0 +1,167 @@
+"""Runs a protocol session over a link: the heartbeat, the greeting, and reconnecting."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from robodrive.devices.base import Identity
+from robodrive.errors import DeviceError
+from robodrive.links.base import Link, died_at_once
+from robodrive.wire import messages
+from robodrive.wire.messages import PROTOCOL_VERSION, Welcome
+from robodrive.wire.schema import Vocabulary
+from robodrive.wire.session import HEARTBEAT_S, Event, Greeted, Incompatible, Session, new_token
+
+GREETING_S = 6.0
+"""A board that resets when its port opens spends up to two seconds in its bootloader."""
+REOPEN_AFTER_S = 4.0
+"""A link can die without saying so. But reopening a USB port reboots the board, so not sooner."""
+RETRY_S = 0.25
+
+
+class Connection:
+    def __init__(
+        self, link: Link, vocabulary: Vocabulary, on_event: Callable[[Event], None]
+    ) -> None:
+        self._link = link
+        self._vocabulary = vocabulary
+        self._on_event = on_event
+        self.session = Session(1, vocabulary, claim=False)
+        self.on_beat: Callable[[], None] = lambda: None
+        self._greeting: asyncio.Future[Greeted | Incompatible] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._reopening: asyncio.Task[None] | None = None
+        self._opened_s = 0.0
+        self._bytes_heard = 0
+        self._down = False
+        self._losses: list[str] = []
+
+    @property
+    def is_open(self) -> bool:
+        return self._timer is not None
+
+    async def open(self, *, claim: bool, timeout_s: float = GREETING_S) -> Welcome:
+        """Raises DeviceError. The caller closes it in any case."""
+        loop = asyncio.get_running_loop()
+        self.begin_session(claim=claim)
+        self._greeting = loop.create_future()
+        self._losses = []
+        await self._open_link()
+        self._beat()
+        await asyncio.wait([self._greeting], timeout=timeout_s)
+        if not self._greeting.done():
+            # A board may drop off USB once as it resets, and then be silent for another reason.
+            if self._losses and (self._down or len(self._losses) > 1):
+                raise died_at_once(self._link.address, self._losses[-1])
+            raise _no_reply(self._link.address, self._bytes_heard)
+        match self._greeting.result():
+            case Greeted(welcome):
+                return welcome
+            case Incompatible(protocol):
+                raise wrong_firmware(protocol)
+
+    def begin_session(self, *, claim: bool = True) -> None:
+        resent = self.session.resent
+        self.session = Session(new_token(), self._vocabulary, claim=claim)
+        self.session.resent = resent
+
+    def flush(self) -> None:
+        for packet in self.session.outgoing(asyncio.get_running_loop().time()):
+            self._link.send(packet.data, urgent=packet.urgent)
+
+    async def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if self._reopening:
+            self._reopening.cancel()
+            await asyncio.wait([self._reopening])
+        await self._link.close()
+
+    async def _open_link(self) -> None:
+        losses = len(self._losses)
+        await self._link.open(self._on_data, self._on_lost)
+        self._opened_s = asyncio.get_running_loop().time()
+        self._down = len(self._losses) > losses
+
+    def _on_lost(self, reason: str) -> None:
+        self._down = True
+        self._losses.append(reason)
+        self._reopen_soon()
+
+    def _reopen_soon(self) -> None:
+        if self.is_open and (self._reopening is None or self._reopening.done()):
+            self._reopening = asyncio.create_task(self._reopen())
+
+    async def _reopen(self) -> None:
+        while True:
+            await self._link.close()
+            await asyncio.sleep(RETRY_S)
+            with contextlib.suppress(DeviceError):  # The session says when to give up.
+                return await self._open_link()
+
+    def _beat(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(HEARTBEAT_S, self._beat)
+        silence_s = min(self.session.silence_s, loop.time() - self._opened_s)
+        if self.session.welcome and not self.session.over and silence_s > REOPEN_AFTER_S:
+            self._reopen_soon()
+        events = self.session.beat(loop.time())
+        self.on_beat()
+        self._dispatch(events)
+
+    def _on_data(self, data: bytes) -> None:
+        self._bytes_heard += len(data)
+        if self.is_open:
+            self._dispatch(self.session.receive(data))
+
+    def _dispatch(self, events: list[Event]) -> None:
+        for event in events:
+            if self._greeting is None or self._greeting.done():
+                self._on_event(event)
+            elif isinstance(event, Greeted | Incompatible):
+                self._greeting.set_result(event)
+        self.flush()
+
+
+async def identify(link: Link, timeout_s: float = GREETING_S) -> Identity:
+    """Open a link, ask whichever device of ours is there who it is, and close it again.
+
+    No session is started or disturbed. Raises DeviceError.
+    """
+    connection = Connection(link, messages.VOCABULARY, lambda event: None)
+    try:
+        return identity_of(await connection.open(claim=False, timeout_s=timeout_s))
+    finally:
+        await connection.close()
+
+
+def identity_of(welcome: Welcome) -> Identity:
+    return Identity(welcome.make, welcome.name, str(welcome.firmware))
+
+
+def wrong_firmware(protocol: int) -> DeviceError:
+    step = "Upgrade robodrive, or load" if protocol > PROTOCOL_VERSION else "Load"
+    return DeviceError(
+        "wrong-firmware",
+        f"Its firmware speaks version {protocol} of the protocol, and this robodrive speaks "
+        f"version {PROTOCOL_VERSION}. {step} this release's firmware with `robodrive flash`.",
+    )
+
+
+def _no_reply(address: str, bytes_heard: int) -> DeviceError:
+    if bytes_heard:
+        return DeviceError(
+            "garbled-reply",
+            f"Connected to {address}, but there is no valid reply, only bytes that make no sense. "
+            "Either the baud rate is not 9600, or other firmware is on the board: "
+            "load ours with `robodrive flash`.",
+        )
+    return DeviceError(
+        "no-answer",
+        f"Connected to {address}, but there is no valid reply. Check that the robot is switched "
+        "on and has been through `robodrive flash`. Its Bluetooth jumper must be off for USB "
+        "and on for Bluetooth, and the module set to 9600 baud.",
+    )

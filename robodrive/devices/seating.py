@@ -1,0 +1,214 @@
+"""Which robot plays which piece."""
+
+from __future__ import annotations
+
+import asyncio
+import difflib
+import string
+from collections.abc import Awaitable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from robodrive.devices.base import Make
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.recognition import advertised_make, make_behind
+from robodrive.devices.registry import all_makes
+from robodrive.errors import InputError, Problem
+from robodrive.files.fleet import Robot
+from robodrive.links.address import parse_link
+from robodrive.links.base import Advertisement, Link
+from robodrive.model.scene import BLOCK_TURNER, Scene
+from robodrive.model.tokens import NODES
+from robodrive.text import did_you_mean, listed, quoted
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    robot: Robot
+    make: Make
+    link: Link | None
+    """None for a simulated robot."""
+
+    @property
+    def sweep_mm(self) -> float | None:
+        return self.make.sweep_mm and (self.robot.size_mm or self.make.sweep_mm)
+
+
+def pieces_of(scene: Scene) -> list[str]:
+    """What a device could play."""
+    return (
+        [BLOCK_TURNER] if any(token.kind in NODES for token in scene.tokens) else list(scene.pieces)
+    )
+
+
+def is_simulated(options: DriveOptions, scene: Scene) -> bool:
+    """Whether no hardware takes part. It looks at no link."""
+    return all(robot.simulated for robot in _assign(options, pieces_of(scene), {}).values())
+
+
+def fleet_warnings(options: DriveOptions, scene: Scene) -> list[Problem]:
+    return [*options.fleet.warnings, *_misspelt_pieces(options, scene)] if options.fleet else []
+
+
+def _misspelt_pieces(options: DriveOptions, scene: Scene) -> list[Problem]:
+    """One fleet serves every board, so `plays` may name other pieces; but not nearly these."""
+    pieces = pieces_of(scene)
+    return [
+        Problem(
+            "unknown-name",
+            f"{quoted(name)} is not a piece on this board, so {robot.name} may play another. "
+            f"{did_you_mean(name, pieces)}",
+            robot.where("plays"),
+        )
+        for robot in options.fleet_robots.values()
+        for name in robot.plays
+        for nearest in difflib.get_close_matches(name[:40], pieces, n=1, cutoff=0.75)
+        if name.rstrip(string.digits) != nearest.rstrip(string.digits)
+    ]
+
+
+async def seat_robots(
+    options: DriveOptions, scene: Scene, *, offline: bool = False
+) -> dict[str, Seat]:
+    """Nothing moves. `offline` touches no link, and takes an unnamed make to be our own."""
+    pieces = pieces_of(scene)
+    robots = _assign(options, pieces, {})
+    links = {robot.link: link_of(robot) for robot in robots.values()}
+    if not offline and (kinds := await _ask_makes(options, robots, pieces)):
+        robots = _assign(options, pieces, kinds)
+        links = {robot.link: link_of(robot) for robot in robots.values()}
+    seating = [
+        seat(piece, robot, links[robot.link], offline=offline) for piece, robot in robots.items()
+    ]
+    seats = await _all_finished(seating)
+    if not offline and len(robots) > 1:
+        await _require_distinct(robots, links)
+    return dict(zip(robots, seats, strict=True))
+
+
+async def seat(piece: str, robot: Robot, link: Link | None, *, offline: bool = False) -> Seat:
+    make = named_make(robot)
+    if make is None and link and not offline:
+        make = await advertised_make(link)
+    make = make or all_makes()[BLOCK_TURNER if piece == BLOCK_TURNER else "rover"]
+    if not _suits(make, piece):
+        message = f"A {make.title} cannot play {piece}. Choose another robot for it."
+        raise InputError("wrong-make", message, robot.where("make"))
+    for key in robot.tuning:
+        if key not in make.tuning_keys and not (offline and robot.make is None):
+            advice = (
+                did_you_mean(key, sorted(make.tuning_keys)) if make.tuning_keys else "Remove it."
+            )
+            message = f"{quoted(key)} is not a tuning of a {make.title}. {advice}"
+            raise InputError("unknown-key", message, robot.where("tuning"))
+    return Seat(robot, make, link)
+
+
+def link_of(robot: Robot) -> Link | None:
+    try:
+        return None if robot.simulated else parse_link(robot.link)
+    except InputError as bad:
+        raise InputError(bad.problem.code, bad.problem.message, robot.where("link")) from None
+
+
+def named_make(robot: Robot) -> Make | None:
+    makes = all_makes()
+    if robot.make is not None and robot.make not in makes:
+        message = f"{quoted(robot.make)} is not a make. {did_you_mean(robot.make, makes)}"
+        raise InputError("bad-value", message, robot.where("make"))
+    return makes[robot.make] if robot.make else None
+
+
+def _suits(make: Make, piece: str) -> bool:
+    return (make.sweep_mm is None) == (piece == BLOCK_TURNER)
+
+
+def _assign(
+    options: DriveOptions, pieces: list[str], found: Mapping[str, Make]
+) -> dict[str, Robot]:
+    """First `--robot`, then `plays`, then the fleet's order. `found` has makes by link."""
+    if not options.robots and not options.fleet_robots:
+        return dict.fromkeys(pieces, Robot("sim"))
+    chosen = {}
+    for name, link in options.robots.items():
+        piece = name.lower()
+        if piece not in pieces:
+            message = f"{quoted(piece)} is not a piece on this board. {did_you_mean(piece, pieces)}"
+            raise InputError("unknown-name", message)
+        chosen[piece] = options.robot_for(link)
+    spare = [
+        robot
+        for robot in options.fleet_robots.values()
+        if robot not in chosen.values() and _may_play(robot, pieces[0], found)
+    ]
+    for by_name in (True, False):
+        for piece in pieces:
+            robot = next((r for r in spare if not by_name or piece in r.plays), None)
+            if robot and piece not in chosen:
+                chosen[piece] = robot
+                spare.remove(robot)
+    _require_usable(chosen, pieces)
+    return {piece: chosen[piece] for piece in pieces if piece in chosen}
+
+
+def _may_play(robot: Robot, piece: str, found: Mapping[str, Make]) -> bool:
+    if make := named_make(robot) or found.get(robot.link):
+        return _suits(make, piece)
+    return not robot.plays or (BLOCK_TURNER in robot.plays) == (piece == BLOCK_TURNER)
+
+
+def _require_usable(chosen: Mapping[str, Robot], pieces: list[str]) -> None:
+    if not chosen:
+        message = f"No robot of the fleet can play {listed(pieces, 'or')}. Add one, or use --robot."
+        raise InputError("no-robot", message)
+    players: dict[str, str] = {}
+    for piece, robot in chosen.items():
+        key = robot.name if robot.simulated else robot.link
+        if key and (other := players.setdefault(key, piece)) != piece:
+            message = f"{key} cannot play both {other} and {piece}. Give each a robot of its own."
+            raise InputError("robot-twice", message, robot.where("link"))
+
+
+async def _require_distinct(robots: Mapping[str, Robot], links: Mapping[str, Link | None]) -> None:
+    """A Bluetooth robot has a name and an address, and each can be spelt in several ways."""
+    real = {piece: link for piece, robot in robots.items() if (link := links[robot.link])}
+    found = await _all_finished(link.find() for link in real.values())
+    by_address = {
+        piece: replace(robots[piece], link=f"ble:{each.address}")
+        for piece, each in zip(real, found, strict=True)
+        if isinstance(each, Advertisement)
+    }
+    _require_usable({**robots, **by_address}, list(robots))
+
+
+async def _all_finished(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """A failure is raised only once every call has ended, so that none is left running."""
+    results = []
+    for result in await asyncio.gather(*calls, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results
+
+
+async def _ask_makes(
+    options: DriveOptions, robots: Mapping[str, Robot], pieces: list[str]
+) -> dict[str, Make]:
+    """Where a fleet has robots to spare and no makes, ask them: one may be a lifter."""
+    found: dict[str, Make] = {}
+    named = {piece.lower() for piece in options.robots}
+    while len(options.fleet_robots) > 1:
+        unknown = [
+            robot
+            for piece, robot in robots.items()
+            if not (robot.make or robot.plays or robot.simulated or piece in named)
+            and robot.link not in found
+        ]
+        if not unknown:
+            break
+        makes = await asyncio.gather(*(make_behind(parse_link(robot.link)) for robot in unknown))
+        found |= {robot.link: make for robot, make in zip(unknown, makes, strict=True)}
+        robots = _assign(options, pieces, found)
+    return found

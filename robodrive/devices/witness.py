@@ -1,0 +1,65 @@
+"""A robot's count of its own wheels is a belief. A witness is something that can contradict it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from robodrive.model.grid import Pose
+
+UNSURE, LOST = "unsure", "lost"
+DOUBT_CODES = frozenset({UNSURE, LOST})
+"""The faults that a person can clear by looking at the robot, and putting it back."""
+
+
+class Evidence(StrEnum):
+    """What vouches for a robot's pose."""
+
+    SENSORS = "sensors"
+    """Its own sight of the mat, and of its turns."""
+    WHEELS = "wheels"
+    """Only its own count or word."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    pose: Pose
+    by: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Disputed:
+    """The evidence disagrees, so the robot may be anywhere."""
+
+    reason: str
+    lifted: bool | None
+    """Whether it was picked up since `placed` or `note_landing`. None if it cannot tell."""
+    in_the_air: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Unseen:
+    """There is nothing to see with."""
+
+    astray: bool = False
+    """Or it has not been lifted since it started from a wrong place, so its sight is no use."""
+
+
+Sighting = Seen | Disputed | Unseen
+
+
+class Witness:
+    """This one sees nothing. Each method may raise DeviceError."""
+
+    async def placed(self, pose: Pose, *, astray: bool = False) -> None:
+        """A person has put the robot in the middle of a square, which clears every doubt.
+
+        With `astray`, it is to drive as if that were so, though it is known to be elsewhere.
+        """
+
+    async def note_landing(self) -> None:
+        """If it has been lifted and put down, it now takes another lift to put it back."""
+
+    async def look(self) -> Sighting:
+        """Ask only while the robot has no command under way."""
+        return Unseen()

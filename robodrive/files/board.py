@@ -1,0 +1,159 @@
+"""Board files. Each game's own keys are read by its module in `games`."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
+from typing import Protocol, cast
+
+from robodrive.arguments import require_types
+from robodrive.errors import InputError, Problem, Where
+from robodrive.files.bundled import GAMES, bundled_paths, find_bundled
+from robodrive.files.document import Document
+from robodrive.files.misreadings import explained, refuse_misreadings
+from robodrive.files.program import NAME_LABEL, Program, parse_program
+from robodrive.files.text import as_ascii, clean, read_file, read_text, untypeset
+from robodrive.model.position import Position
+from robodrive.model.turn import Turn
+from robodrive.text import Name, Text, did_you_mean, quoted, suggestion
+
+FORMAT = 1
+
+
+class GameFormat(Protocol):
+    """A module of `robodrive.files.games`."""
+
+    def read_board(self, document: Document) -> tuple[Position, Sequence[Problem]]:
+        """The starting position and any warnings. Raises InputError."""
+
+    def read_turns(self, start: Position, program: Program) -> Sequence[Turn]:
+        """Check the words and group the lines. What is legal is left to `Position.play`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """A board file that has been read and found valid."""
+
+    name: str
+    game: str
+    title: str
+    hint: str
+    lesson: int | None
+    text: str
+    start: Position
+    warnings: tuple[Problem, ...]
+
+    @property
+    def shown_title(self) -> Text:
+        """A bundled board's is in the catalogue. With no title, it is the file's name."""
+        return Name(f"title.{self.name}", self.title or PureWindowsPath(self.name).stem)
+
+    @property
+    def shown_hint(self) -> Text:
+        return self.hint and Name(f"advice.{self.name}", self.hint)
+
+    @property
+    def grid(self) -> tuple[str, ...]:
+        """The rows at the start, northmost first."""
+        return tuple(self.start.grid)
+
+    @property
+    def pieces(self) -> dict[str, str]:
+        """Where each starts, such as "a1 east"."""
+        return {piece: str(pose) for piece, pose in self.start.pieces.items()}
+
+    def turns_of(self, program: Program) -> Sequence[Turn]:
+        is_a_piece = NAME_LABEL in self.start.pieces
+        names = {n.where.line for n in program.lines if n.label == NAME_LABEL and not is_a_piece}
+        lines = tuple(line for line in program.lines if line.where.line not in names)
+        program = replace(program, lines=lines)
+        refuse_misreadings(program, names, self._are_cards)
+        try:
+            return _format_of(self.game).read_turns(self.start, program)
+        except InputError as error:
+            raise type(error).from_problem(explained(error.problem, program)) from None
+
+    def _are_cards(self, text: str) -> bool:
+        try:
+            return bool(_format_of(self.game).read_turns(self.start, parse_program(text)))
+        except InputError:
+            return False
+
+
+def load_board(path_or_name: str | os.PathLike[str]) -> Board:
+    """Read a board file, or a bundled board by its name."""
+    require_types(path_or_name=path_or_name)
+    name = os.fspath(path_or_name)
+    return _load(name, [Path(name)])
+
+
+def board_named_in(program: str, name: str) -> Board:
+    """What a program's `# board:` comment means, though Word or Windows may have spelt it."""
+    spellings = (name, untypeset(name).replace("\\", "/"))
+    return _load(name, [Path(program).parent / spelling for spelling in spellings])
+
+
+def _load(name: str, paths: Sequence[Path]) -> Board:
+    for path in paths:
+        if os.path.exists(path) and not os.path.isdir(path):
+            saved = read_file(path)
+            board = parse_board(saved.text, str(path))
+            return replace(board, warnings=saved.warnings + board.warnings)
+    if bundled := find_bundled(untypeset(name)):
+        return parse_board(read_text(bundled_paths()[bundled]), bundled)
+    advice: Text | None = suggestion(
+        name, [*bundled_paths(), *(p.stem for p in bundled_paths().values())]
+    )
+    if not advice:
+        advice = "Check the path, or pick one from `robodrive boards`."
+    message = f"There is no such board file or bundled board. {advice}"
+    raise InputError("board-not-found", message, Where(name))
+
+
+def parse_board(text: str, name: str = "<board>") -> Board:
+    """Read a board from the text of a board file. `name` is for messages."""
+    require_types(text=text, name=name)
+    text = clean(text, name)
+    if text.strip() and "=" not in as_ascii(text):
+        message = "This is not a board file. Give the board first, and then the program."
+        raise InputError("bad-toml", message, Where(name, 1, 1))
+    document = Document(text, name)
+    document.require_format(FORMAT)
+    game = _game_of(document)
+    start, warnings = _format_of(game).read_board(document)
+    title, hint = (document.values.get(key, "").strip() for key in ("title", "hint"))
+    return Board(
+        name, game, title, hint, document.values.get("lesson"), text, start, tuple(warnings)
+    )
+
+
+def bundled_boards(game: str | None = None) -> list[Board]:
+    """Game by game, each in teaching order."""
+    boards = [
+        parse_board(read_text(path), name)
+        for name, path in bundled_paths().items()
+        if game in (None, path.parent.name)
+    ]
+    return sorted(boards, key=lambda board: (GAMES.index(board.game), board.lesson or 0))
+
+
+def _game_of(document: Document) -> str:
+    if "game" not in document.values:
+        for key in document.values:
+            if (advice := suggestion(key, ["game", "grid"])) == suggestion("game", ["game"]):
+                where = document.where((key,), of_key=True)
+                raise InputError("unknown-key", f"{quoted(key)} is not a setting. {advice}", where)
+        message = 'This board does not say which game it is for. Start it with game = "turtles".'
+        raise document.error("missing-key", message)
+    game = str(document.values["game"]).strip().lower()
+    if game not in GAMES:
+        message = f"{quoted(game)} is not a game. {did_you_mean(game, GAMES)}"
+        raise document.error("bad-value", message, "game")
+    return game
+
+
+def _format_of(game: str) -> GameFormat:
+    return cast(GameFormat, importlib.import_module(f"robodrive.games.{game}.file_format"))

@@ -1,0 +1,61 @@
+"""Programs that would be read without complaint, but not as their authors meant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection
+
+from robodrive.errors import InputError, Problem, Where
+from robodrive.files.program import Program
+from robodrive.files.text import as_ascii
+
+_NUMBERED = re.compile(r"[\s,;\"]*(\d{1,9}):(.*)")
+_HASH_AND_NUMBER = re.compile(r"\s*(#) ?\d+[.):]?\s+(\S.{0,200})")
+_NAME_AND_MORE = re.compile(r"\s*name\s*:[^#]{1,200}[\s,;](\w{2,200})[\s,;.]*$", re.IGNORECASE)
+_PYTHON = re.compile(
+    r"\s*(?:(?:for \w+ in|while|if|def) .*:|import \w|from [\w.]+ import |[\w.]+\(\D*\)\s*$)"
+)
+
+
+def refuse_misreadings(
+    program: Program, names: Collection[int | None], are_cards: Callable[[str], bool]
+) -> None:
+    """`names` are the numbers of the lines that were left out, as giving the pupil's name."""
+    lines = as_ascii(program.text).split("\n")
+    _require_numbers_in_order(lines, program.name)
+    for number, line in enumerate(lines, 1):
+        if not program.lines and (found := _HASH_AND_NUMBER.match(line)) and are_cards(found[2]):
+            message = '# starts a comment, so nothing here is played. Number lines as "1." or "1)".'
+            raise InputError("ambiguous", message, Where(program.name, number, found.end(1)))
+        if number in names and (found := _NAME_AND_MORE.match(line)) and are_cards(found[1]):
+            message = "This line has a name, and then a card. Put the cards on the next line."
+            raise InputError("ambiguous", message, Where(program.name, number, found.start(1) + 1))
+
+
+def _require_numbers_in_order(lines: list[str], name: str) -> None:
+    """Line numbers go 1, 2, 3. After 1 and 2, or 10 and 20, they need only rise."""
+    numbered = {n: found for n, line in enumerate(lines, 1) if (found := _NUMBERED.match(line))}
+    is_a_list = [int(found[1]) for found in numbered.values()][:2] in ([1, 2], [10, 20])
+    before = 0
+    for line_number, found in numbered.items():
+        number, rest = int(found[1]), found[2].partition("#")[0]
+        in_order = number in (0, 1, before + 1) or (is_a_list and number > before)
+        if not in_order and rest.strip() and ":" not in rest:
+            message = (
+                f"{number} may be a line number or a count. Write a card once for each time "
+                f'that it is played, or number the line as "{number}."'
+            )
+            raise InputError("ambiguous", message, Where(name, line_number, found.start(1) + 1))
+        before = number
+
+
+def explained(problem: Problem, program: Program) -> Problem:
+    """A line of Python fails on some word or other, which is beside the point."""
+    line = program.text.split("\n")[problem.line - 1] if problem.line else ""
+    if not _PYTHON.match(line[:200]):
+        return problem
+    message = (
+        'This looks like Python. A program file holds only cards, like "forward forward". '
+        "To use Python, `import robodrive`: the manual's page is docs/python.md."
+    )
+    return Problem(problem.code, message, problem.where)

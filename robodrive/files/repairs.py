@@ -1,0 +1,78 @@
+"""Mending the TOML that word processors, spreadsheets and habit make."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from robodrive.files.text import LIST_MARK, as_ascii, untypeset
+
+_LONG_QUOTES = re.compile(r"\"\"\"|'''|\"(?:\\.|[^\"\\])*\"?|'[^']*'?|#.*")
+_REPAIRS = (
+    (re.compile(r"(?<![,;\s])[,;\s]+$"), ""),
+    (re.compile(r"^([^\"'\[{#=]*=\s*\d+),(\d{1,2}\s*(?:#.*)?)$"), r"\1.\2"),
+    (re.compile(r"(?i)^([^\"'#=]*=\s*)true\b"), r"\1true"),
+    (re.compile(r"(?i)^([^\"'#=]*=\s*)false\b"), r"\1false"),
+)
+_SETTING_IN_A_CELL = re.compile(r'(?m)^"[\w .-]+= *\[?(?:""|$)')
+_QUOTED_CELL = re.compile(r'(?m)(?<![^\n,;\t])"((?:[^"\n]|"")*)"(?=[,;\t]|$)')
+
+
+def readings_of(text: str) -> Iterator[str]:
+    """What the file may have meant, the least changed first."""
+    text = _without_list_marks(text)
+    yield text
+    if _SETTING_IN_A_CELL.search(text):
+        text = _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
+    yield _repaired(text)
+    if not text.isascii():
+        yield _repaired(untypeset(text))
+        yield _repaired(as_ascii(text))
+
+
+def _without_list_marks(text: str) -> str:
+    """Only if every line has one, since a grid's row can start with a dash."""
+    lines = []
+    for line in text.split("\n"):
+        mark = LIST_MARK.match(line)
+        if not mark and line.strip():
+            return text
+        lines.append(" " * mark.end() + line[mark.end() :] if mark else line)
+    return "\n".join(lines)
+
+
+def _repaired(text: str) -> str:
+    """Trailing separators, `150,5` and `TRUE`."""
+    lines = []
+    open_lists = 0
+    for line, in_string in lines_of(text):
+        if in_string:
+            line = re.sub(r"(\"\"\"|''')[,;\s]+$", r"\1", line)
+        else:
+            bare = _LONG_QUOTES.sub("", line)
+            open_lists += bare.count("[") - bare.count("]")
+            line = line if line.strip(",; \t") else ""
+            for pattern, replacement in _REPAIRS:
+                line = pattern.sub(replacement, line)
+            if open_lists > 0 and line.endswith(('"', "'")):
+                line += ","
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def lines_of(text: str) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it starts inside a multi-line string."""
+    closing = None
+    for line in text.split("\n"):
+        yield line, closing is not None
+        at = 0
+        while at >= 0:
+            if closing:
+                at = line.find(closing, at)
+                if at >= 0:
+                    closing, at = None, at + 3
+            elif found := _LONG_QUOTES.search(line, at):
+                closing = found[0] if found[0] in ('"""', "'''") else None
+                at = found.end()
+            else:
+                break

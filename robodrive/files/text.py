@@ -1,0 +1,189 @@
+"""Reads text files as people really save them: from Notepad, Word or a spreadsheet."""
+
+from __future__ import annotations
+
+import math
+import re
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+from robodrive.errors import InputError, Problem, Where
+from robodrive.limits import FILE_BYTES
+from robodrive.text import quoted
+
+LIST_MARK = re.compile(
+    r"[\s,;\"]*(?:\(?\d+[.):]|\(?[a-z]\)|[a-z]\.\t|o\t|[-*+\u2022\u00b7\u25e6\u25aa\u2023\uf0b7])",
+    re.IGNORECASE,
+)
+"""The number or the bullet that a word processor puts before a line."""
+
+_USUAL_BYTES = 16_384
+_FIRST_LINE_BYTES = 1024
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
+"""The likeliest first."""
+_CODE_PAGES = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_DOCUMENTS = {
+    b"PK\x03\x04": "a Word, Excel or other zipped file",
+    b"\xd0\xcf\x11\xe0": "a Word or Excel document",
+    b"{\\rtf": "a rich text (.rtf) document",
+    b"%PDF": "a PDF",
+}
+_SCRATCH_ENDINGS = (".sb", ".sb2", ".sb3", ".sjr")
+_NOT_PLAIN_ASCII = re.compile(r"[^\t-\r -~]+")
+_SPACES = "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u3000"
+_INVISIBLE = "\ufeff\u200b\u2060\u00ad\ufe0e\ufe0f\x1a"
+_DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_PLAIN = str.maketrans(_SPACES, " " * len(_SPACES), _INVISIBLE + _DIRECTION_MARKS)
+_STRAY_JOINER = re.compile(r"(?<![^\x00-\x7f])[\u200c\u200d]+")
+"""After a Persian or Malayalam letter, or an emoji, a joiner is part of the spelling."""
+_LINE_BREAK = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
+_CODE_FENCE = re.compile(r"(?m)^```\w* *$")
+"""Left over from copying out of a chat or a web page."""
+_UNTYPESET = {
+    **str.maketrans("\u201c\u201d\u201e\u00ab\u00bb\u2018\u2019", '"""""\'\''),
+    **str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-----"),
+}
+_OTHER_KEYBOARDS = {
+    **_UNTYPESET,
+    **str.maketrans("\u3001\uff64\u060c\u061b\u037e\u3002\uff61\u06d4\u0964", ",,,;;...."),
+    **{full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)},
+}
+
+
+class SavedText(NamedTuple):
+    text: str
+    code_page: str | None
+    """The old encoding that was assumed, if the file is not Unicode."""
+    warnings: tuple[Problem, ...]
+
+
+def read_file(path: Path) -> SavedText:
+    try:
+        with path.open("rb") as file:
+            return read_stream(file, str(path))
+    except FileNotFoundError:
+        advice = "There is no such file. Check its name and its folder."
+        if path.with_name(f"{path.name}.txt").is_file():
+            advice = f'There is no such file. Did you mean "{path.name}.txt"?'
+        raise InputError("file-not-found", advice, Where(str(path))) from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(
+            "cannot-read",
+            f"This cannot be read ({reason}). Give a text file that you are allowed to open.",
+            Where(str(path)),
+        ) from error
+
+
+def read_text(path: Path) -> str:
+    return read_file(path).text
+
+
+def first_line(path: Path) -> str:
+    """The first that is not blank. Empty for a file that cannot be read as text."""
+    try:
+        with path.open("rb") as file:
+            text = _decode(file.read(_FIRST_LINE_BYTES), str(path)).text
+    except (OSError, InputError):
+        return ""
+    return text.lstrip().partition("\n")[0]
+
+
+def read_stream(stream: BinaryIO, name: str) -> SavedText:
+    data = stream.read(_USUAL_BYTES)  # Asking for the limit at once would allocate all of it.
+    if len(data) == _USUAL_BYTES:
+        data += stream.read(FILE_BYTES + 1 - len(data))
+    return _decode(data, name)
+
+
+def clean(text: str, name: str) -> str:
+    """Plain spaces and line ends, and nothing invisible."""
+    _check_size(len(text), name)
+    text = _STRAY_JOINER.sub("", _LINE_BREAK.sub("\n", text).translate(_PLAIN))
+    return _CODE_FENCE.sub("", text)
+
+
+def untypeset(text: str) -> str:
+    """Undo a word processor's curly quotes and long dashes. Every character keeps its column."""
+    return text.translate(_UNTYPESET)
+
+
+def as_ascii(text: str) -> str:
+    """As `untypeset`, and other keyboards' punctuation and full-width letters too."""
+    return text.translate(_OTHER_KEYBOARDS)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > FILE_BYTES:
+        raise InputError(
+            "too-large",
+            f"This file is over {FILE_BYTES // 1_000_000} MB. Check that it is the right one.",
+            Where(name),
+        )
+
+
+def _decode(data: bytes, name: str) -> SavedText:
+    _refuse_documents(data, name)
+    _check_size(len(data), name)
+    # The library would judge each reading as prose, which cards are not, so that is turned off.
+    # It would still take a short Windows-1252 file for Chinese in UTF-16.
+    readings = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        cp_exclusion=None if b"\0" in data else ["utf_16_le", "utf_16_be"],
+        threshold=math.inf,
+        language_threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    reading = max(readings, key=_likeness_to_ours)
+    text = clean(str(reading), name)
+    if "\0" in text:
+        raise _not_plain_text("some other kind of file", name)
+    if reading.encoding not in _CODE_PAGES:
+        return SavedText(text, None, ())
+    return SavedText(text, reading.encoding, _guessed(text, _CODE_PAGES[reading.encoding], name))
+
+
+def _likeness_to_ours(reading: CharsetMatch) -> tuple[float, int]:
+    """Our files are mostly ASCII."""
+    text = str(reading)
+    ascii_share = len(_NOT_PLAIN_ASCII.sub("", text)) / max(len(text), 1)
+    return ascii_share, -_ENCODINGS.index(reading.encoding)
+
+
+def _guessed(text: str, code_page: str, name: str) -> tuple[Problem, ...]:
+    for number, line in enumerate(text.split("\n"), 1):
+        for word in re.finditer(r"\S+", line):
+            if any(letter.isalpha() and not letter.isascii() for letter in word[0]):
+                message = (
+                    f"This file is not Unicode, so it was read as {code_page}, which makes this "
+                    f"{quoted(word[0].strip(chr(34)))}. If that is wrong, open it, choose Save As, "
+                    "and pick UTF-8."
+                )
+                return (
+                    Problem("assumed-encoding", message, Where(name, number, word.start() + 1)),
+                )
+    return ()
+
+
+def _refuse_documents(data: bytes, name: str) -> None:
+    kind = next((kind for magic, kind in _DOCUMENTS.items() if data.startswith(magic)), None)
+    if (kind and b"project.json" in data) or (
+        name.lower().endswith(_SCRATCH_ENDINGS) and b"\0" in data
+    ):
+        message = (
+            "This is a Scratch project, and robodrive cannot read its blocks. Type the cards in a "
+            'text file, like "forward left", or lay them in `robodrive serve`.'
+        )
+        raise InputError("not-plain-text", message, Where(name))
+    if kind:
+        raise _not_plain_text(kind, name)
+
+
+def _not_plain_text(kind: str, name: str) -> InputError:
+    message = (
+        f"This is {kind}, not plain text. Copy its text out, and save it as Plain Text (UTF-8)."
+    )
+    return InputError("not-plain-text", message, Where(name))

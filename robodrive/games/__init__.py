@@ -1,0 +1,84 @@
+"""The games. Each is one folder here, found by the `GAME` in its `__init__.py`.
+
+Shared code asks a `Game` what it has, and never asks its name. The rest of a game is in *parts*:
+modules of its folder that each hold a `PART`, and load only when they are first wanted.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from robodrive.errors import NOWHERE, InputError, Where
+from robodrive.text import Message, Name, did_you_mean, quoted
+
+PartT = TypeVar("PartT")
+PartName = Literal["file_format", "live", "solver", "art", "kit", "editor", "view"]
+
+
+@dataclass(frozen=True, slots=True)
+class Opponent:
+    """The computer as a player."""
+
+    sides: tuple[str, ...]
+    """Unless it is told which, it plays the last."""
+    levels: tuple[str, ...]
+    """The weakest first. Unless it is told which, it plays at the middle one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    name: str
+    """Of its folder, and as board files give it."""
+    title: str
+    order: int
+    """Its place among the games, wherever they are listed."""
+    demo: str | None = None
+    """The bundled board whose solution `robodrive demo` plays."""
+    noun: Literal["card", "tile", "token"] = "card"
+    """What its programs are made of."""
+    solo: bool = False
+    """It needs no opponent, so it can be played on a tablet, and a program can be sure to win."""
+    has_events: bool = False
+    """Chance draws them, and `--event-seed` fixes that."""
+    timer_s: int | None = None
+    """How long a player has to choose, when playing against the clock."""
+    opponent: Opponent | None = None
+
+    @property
+    def text(self) -> Name:
+        return Name(f"game.{self.name}", self.title)
+
+    @property
+    def folder(self) -> Path:
+        return Path(__file__).with_name(self.name)
+
+    def has(self, part: PartName) -> bool:
+        return (self.folder / part).is_dir() or (self.folder / f"{part}.py").is_file()
+
+    def part(self, part: PartName, kind: type[PartT]) -> PartT:
+        found = importlib.import_module(f"{__name__}.{self.name}.{part}").PART
+        assert isinstance(found, kind)
+        return found
+
+
+@cache
+def all_games() -> dict[str, Game]:
+    """By name, in their order."""
+    folders = [each for each in os.scandir(Path(__file__).parent) if each.name[0].isalpha()]
+    modules = [importlib.import_module(f"{__name__}.{f.name}") for f in folders if f.is_dir()]
+    games = sorted((module.GAME for module in modules), key=lambda game: game.order)
+    return {game.name: game for game in games}
+
+
+def find_game(name: str, code: str = "bad-value", where: Where = NOWHERE) -> Game:
+    """Raises InputError, with that code, if there is no such game."""
+    games = all_games()
+    if name not in games:
+        message = Message("games.unknown", name=quoted(name), advice=did_you_mean(name, games))
+        raise InputError(code, message, where)
+    return games[name]

@@ -1,0 +1,115 @@
+"""MARI on Mars' board and program files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field as Setting
+
+from robodrive.errors import InputError, Problem
+from robodrive.files.board_parts import BoardFile, Grid, read_grid, read_pose
+from robodrive.files.document import Document, Key, Table
+from robodrive.files.numbered_words import read_numbered_cards
+from robodrive.files.program import Program, parse_program, require_card_limit
+from robodrive.games.mari.rules.game import Mari
+from robodrive.games.mari.rules.level import TILES, Crew, Level, spoken
+from robodrive.limits import GUARDS
+from robodrive.model.grid import Pose, Square
+from robodrive.model.turn import Turn
+from robodrive.text import quoted
+
+LARGEST_HAND = 400
+"""Each cycle's line is longer than the last, so no program could play many more."""
+
+_CELLS = {".": "floor", "E": "exit", "-": "outside the border"}
+_LABEL = re.compile(r"mari|cycle ?\d*")
+
+
+class _Start(Table):
+    mari: str
+    partner: str | None = None
+    guards: list[str] = Setting(default=[])
+
+
+class _MariFile(BoardFile):
+    tiles: Any
+    start: _Start | None = None
+
+
+def read_board(document: Document) -> tuple[Mari, Sequence[Problem]]:
+    file = document.read(_MariFile)
+    if file.start is None:
+        message = 'MARI has no start. Add a line [start], and below it mari = "a1 east".'
+        raise document.error("missing-key", message)
+    grid = read_grid(document, file.grid, _CELLS)
+    level = Level(grid.width, grid.height, grid.squares_of(".", "E"), grid.squares_of("E"))
+    hand = _read_hand(document, file.tiles)
+    crew = _read_crew(document, file.start, grid)
+    if "battery" in hand and file.start.partner is None:
+        message = 'The battery tile needs a partner. Add one under [start]: partner = "a1 north".'
+        raise document.error("no-partner", message, "tiles")
+    warnings = []
+    if not level.exits:
+        message = "There is no exit, so MARI cannot win. Put an E in the grid."
+        warnings.append(Problem("no-exit", message, document.where(("grid",))))
+    return Mari(level, crew, hand), warnings
+
+
+def _read_hand(document: Document, setting: object) -> tuple[str, ...]:
+    if isinstance(setting, list) and all(isinstance(item, str) for item in setting):
+        setting = " ".join(setting)
+    if not isinstance(setting, str) or ":" in setting or not setting.strip():
+        message = '"tiles" must name the tiles in the hand, like "forward right wait".'
+        raise document.error("bad-value", message, "tiles")
+    hand: list[str] = []
+    try:
+        for line in parse_program(setting).lines:
+            hand += [card.word for card in read_numbered_cards(line, TILES, "tile").cards]
+    except InputError as error:
+        raise document.error(error.problem.code, error.problem.message, "tiles") from None
+    if not 0 < len(hand) <= LARGEST_HAND:
+        message = f"A hand holds 1 to {LARGEST_HAND} tiles, and this one has {len(hand):,}."
+        code = "too-large" if hand else "bad-value"
+        raise document.error(code, f"{message} Change the list.", "tiles")
+    return tuple(hand)
+
+
+def _read_crew(document: Document, start: _Start, grid: Grid) -> Crew:
+    if len(start.guards) > GUARDS:
+        message = f"A board can have at most {GUARDS} guards. Take some off."
+        raise document.error("too-large", message, "start", "guards")
+    taken: dict[Square, str] = {}
+
+    def place(piece: str, text: str, key: Key) -> Pose:
+        pose = read_pose(document, text, grid, "start", *key)
+        why = "it is outside the border" if grid.cells[pose.square] == "-" else None
+        if pose.square in taken:
+            why = f"{spoken(taken[pose.square])} is there"
+        if why:
+            message = f"{pose.square} cannot be the start of {spoken(piece)}: {why}."
+            raise document.error("start-blocked", f"{message} Choose a free square.", "start", *key)
+        taken[pose.square] = piece
+        return pose
+
+    robots = [place("mari", start.mari, ("mari",))]
+    if start.partner is not None:
+        robots.append(place("partner", start.partner, ("partner",)))
+    guards = [place(f"guard{n + 1}", text, ("guards", n)) for n, text in enumerate(start.guards)]
+    return Crew(tuple(robots), tuple(guards))
+
+
+def read_turns(start: Mari, program: Program) -> list[Turn]:
+    turns = []
+    written = 0
+    for raw in program.lines:
+        if raw.label and not _LABEL.fullmatch(raw.label):
+            message = f"{quoted(raw.label + ':')} is not needed. Write only the tiles of one cycle."
+            raise InputError("unknown-name", message, raw.where)
+        line = read_numbered_cards(raw, TILES, "tile")
+        written += len(line.cards)
+        require_card_limit(written, line.where)
+        if line.cards:
+            turns.append(Turn((line,)))
+    return turns

@@ -1,0 +1,78 @@
+"""ROTODO's board and program files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from robodrive.errors import InputError, Problem
+from robodrive.files.board_parts import BoardFile, Grid, read_grid
+from robodrive.files.card_advice import NoSuchWordError
+from robodrive.files.document import Document
+from robodrive.files.program import Program
+from robodrive.games.rotodo.rules.game import Rotodo
+from robodrive.games.rotodo.rules.move import TURNS, UP
+from robodrive.games.rotodo.rules.nodes import CELLS, Nodes, Side
+from robodrive.model.grid import Square
+from robodrive.model.tokens import Kind
+from robodrive.model.turn import Card, Line, Turn
+from robodrive.text import Text, did_you_mean, quoted, suggestion
+
+_WORDS = {
+    **{word: word for word in (*TURNS, UP)},
+    "clockwise": "cw",
+    **dict.fromkeys(("counterclockwise", "counter-clockwise"), "ccw"),
+    **dict.fromkeys(("anticlockwise", "anti-clockwise"), "ccw"),
+}
+_LABELS = {"grey": "grey", "gray": "grey", "white": "white"}
+
+
+def read_board(document: Document) -> tuple[Rotodo, Sequence[Problem]]:
+    meanings = {cell: f"{side} {kind}" for cell, (side, kind) in CELLS.items()}
+    grid = read_grid(document, document.read(BoardFile).grid, meanings)
+    if min(grid.width, grid.height) < 2:
+        message = "No 2 x 2 block fits on this board. Give it at least two rows and two columns."
+        raise document.error("too-small", message, "grid")
+    for cell, (side, kind) in CELLS.items():
+        if kind is Kind.MAIN_NODE:
+            _require_one_main(document, grid, cell, side)
+    return Rotodo(Nodes.from_cells(grid.width, grid.height, grid.cells)), []
+
+
+def _require_one_main(document: Document, grid: Grid, cell: str, side: Side) -> None:
+    places = sorted(grid.places[square] for square in grid.squares_of(cell))
+    if not places:
+        message = f'There is no {side} MainNode. Write "{cell}" on one square.'
+        raise document.error("main-node-count", message, "grid")
+    if len(places) > 1:
+        message = f'This is a second {side} MainNode, and a side has one. Make it "{cell[0]}".'
+        raise InputError("main-node-count", message, places[1])
+
+
+def read_turns(start: Rotodo, program: Program) -> list[Turn]:
+    return [
+        Turn((Line(_read_label(line), tuple(map(_read_word, line.cards)), line.where),))
+        for line in program.lines
+    ]
+
+
+def _read_label(line: Line) -> str | None:
+    if line.label is not None and line.label not in _LABELS:
+        message = f"{quoted(line.label)} is not a side. {did_you_mean(line.label, map(str, Side))}"
+        raise InputError("unknown-name", message, line.where)
+    return line.label and _LABELS[line.label]
+
+
+def _read_word(card: Card) -> Card:
+    if card.word in _WORDS:
+        return Card(_WORDS[card.word], card.where)
+    try:
+        Square.parse(card.word)
+    except ValueError:
+        advice: Text | None = suggestion(card.word, _WORDS)
+        error = InputError
+        if not advice or any(char.isdigit() for char in card.word):
+            advice = 'Write a square and then cw, ccw or half, like "a2 cw".'
+            error = NoSuchWordError
+        message = f"{quoted(card.word)} is not a square or a turn. {advice}"
+        raise error("unknown-word", message, card.where) from None
+    return card

@@ -1,0 +1,199 @@
+"""ROTODO, live. Its "cards" are a block ("a2"), then a turn ("cw"), then any flips ("up b3")."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from robodrive.control.live_game import Choice, LiveGame, Row, not_now
+from robodrive.errors import InputError
+from robodrive.files.board import Board
+from robodrive.games.rotodo.rules.game import Rotodo
+from robodrive.games.rotodo.rules.move import TURNS, UP, Move
+from robodrive.games.rotodo.rules.nodes import Side
+from robodrive.games.rotodo.solver import LEVELS, choose_flips, choose_turn
+from robodrive.model.effects import BlockRotated
+from robodrive.model.grid import Square
+from robodrive.model.position import Played
+from robodrive.model.scene import Scene
+from robodrive.solvers.base import Question
+from robodrive.solvers.worker import in_process
+from robodrive.text import did_you_mean, listed, quoted
+
+_THINKING_LIMIT_S = 2.0
+_SIDES = {str(side): side for side in Side}
+
+
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    corner: Square | None = None
+    way: str | None = None
+    flips: tuple[Square, ...] = ()
+    lifted: bool = False
+    """Once a turn has been tried, the block cannot be changed."""
+    fixed: int = 0
+    """How many of the cards are the computer's."""
+
+    @property
+    def cards(self) -> tuple[str, ...]:
+        cards = [str(self.corner)] if self.corner else []
+        cards += [self.way] if self.way else []
+        return (*cards, *(f"{UP} {square}" for square in self.flips))
+
+    @property
+    def move(self) -> Move | None:
+        return Move(self.corner, TURNS[self.way], self.flips) if self.corner and self.way else None
+
+
+class LiveRotodo(LiveGame[Rotodo, _Draft]):
+    def __init__(
+        self, board: Board, computer: str | None = None, level: str | None = None, seed: int = 0
+    ) -> None:
+        assert isinstance(board.start, Rotodo)
+        super().__init__(board, board.start, _Draft())
+        for word, known, what in ((computer, _SIDES, "side"), (level, LEVELS, "level")):
+            if word is not None and word not in known:
+                message = f"{quoted(word)} is not a {what}. {did_you_mean(word, known)}"
+                raise InputError("bad-value", message)
+        self._computer = _SIDES.get(computer or "")
+        self._level = level or LEVELS[len(LEVELS) // 2]
+        self._seed = seed
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(_SIDES)
+
+    @property
+    def player(self) -> str:
+        return str(self.position.to_move)
+
+    @property
+    def rows(self) -> list[Row]:
+        draft = self._draft
+        first = draft.fixed or int(draft.lifted)
+        return [Row(self.player, draft.cards, loose=tuple(range(first, len(draft.cards))))]
+
+    @property
+    def scene(self) -> Scene:
+        """With the turn that is being tried, and its flips."""
+        if not (move := self._draft.move):
+            return self.position.scene
+        if move.flips:
+            return self.position.play(move.turn).position.scene
+        return self.position.scene.after([BlockRotated(move.corner, move.quarter_turns)])
+
+    @property
+    def can_undo(self) -> bool:
+        return any(record.position.to_move is not self._computer for record in self._records)
+
+    @property
+    def computer_to_move(self) -> bool:
+        return not self.ended and self.position.to_move is self._computer and not self._draft.move
+
+    def undo(self) -> None:
+        """Against the computer, back to before the person's own last move."""
+        super().undo()
+        if self.position.to_move is self._computer:
+            super().undo()
+        self._draft = _Draft()
+
+    async def think(self) -> None:
+        if not self.computer_to_move:
+            return await super().think()
+        position = self.position
+        turn = await in_process(
+            choose_turn, position, self._level, self._seed, time_limit_s=_THINKING_LIMIT_S
+        )
+        if position is self.position:  # Nobody has undone a move meanwhile.
+            line = turn.lines[-1]
+            move = Move.read(line)
+            self._draft = _Draft(
+                move.corner, line.cards[1].word, move.flips, True, 2 + len(move.flips)
+            )
+        return None
+
+    def _flips(self) -> dict[Square, Side]:
+        """Those that a person may make now."""
+        offers = self.position.flips_on_offer(move) if (move := self._draft.move) else {}
+        return {square: side for square, side in offers.items() if side is not self._computer}
+
+    def _choices(self) -> list[Choice]:
+        draft, choices = self._draft, []
+        if self.position.to_move is not self._computer:
+            corners = [] if draft.lifted else self.position.legal_corners()
+            choices += [Choice(str(corner), slots=(0,)) for corner in corners]
+            choices += [Choice(way, slots=(1,)) for way in TURNS if draft.corner]
+        return choices + [
+            Choice(f"{UP} {square}", slots=(len(draft.cards),), note=str(side))
+            for square, side in sorted(self._flips().items())
+        ]
+
+    def _prompt(self) -> str:
+        name, draft = self.player.title(), self._draft
+        if self.computer_to_move:
+            return f"The computer is thinking about {self.player}'s move."
+        if earners := sorted(set(self._flips().values())):
+            sides = f"{listed(earners):cap}"
+            return f"A new line! {sides} may flip one of its nodes before the move is played."
+        if draft.move:
+            return "Play the move." if draft.fixed else f"{name}, play it, or try another turn."
+        if draft.corner:
+            return f"{name}, try turning the block at {draft.corner}."
+        return f"{name}, choose a block."
+
+    def _why_not_ready(self) -> str | None:
+        return None if self._draft.move else "Choose a block, and a way to turn it, first."
+
+    def _laid(self, card: str, slot: int | None, frog: bool) -> _Draft:
+        draft = self._draft
+        if card.startswith(f"{UP} "):
+            return self._flipped(_square(card.removeprefix(f"{UP} ")))
+        if self.position.to_move is self._computer:
+            raise InputError("out-of-turn", "It is the computer's move.")
+        if card in TURNS:
+            if not draft.corner:
+                raise not_now("Choose a block first, by its bottom-left square.")
+            return _Draft(draft.corner, card, lifted=True)
+        corner = _square(card)
+        if draft.lifted and corner != draft.corner:
+            message = f"The block at {draft.corner} has been lifted, so it is the one to turn."
+            raise not_now(f"{message} Try cw, ccw or half.")
+        if problem := self.position.why_not(corner):
+            raise InputError(problem.code, problem.message)
+        return _Draft(corner, lifted=draft.lifted)
+
+    def _flipped(self, square: Square) -> _Draft:
+        if not (move := self._draft.move):
+            raise not_now("Turn a block first. A flip comes after that.")
+        if square not in self._flips():
+            self.position.play(move._replace(flips=(*move.flips, square)).turn)  # Says why.
+            raise InputError("no-flip", f"{square} is the computer's node, and its own to flip.")
+        return replace(self._draft, flips=(*move.flips, square))
+
+    def _taken_back(self, slot: int, frog: bool) -> _Draft:
+        """What comes after a card depends on it, and goes too."""
+        if slot >= 2:
+            return replace(self._draft, flips=self._draft.flips[: slot - 2])
+        return replace(self._draft, way=None, flips=()) if slot else _Draft()
+
+    def _run(self) -> Played:
+        move = self._draft.move
+        assert move
+        if self._computer is not None:
+            move = choose_flips(self.position, move, self._computer)
+        return self._play(move.turn)
+
+    def _draft_after(self, played: Played) -> _Draft:
+        return _Draft()
+
+    def _question(self) -> Question:
+        if self.position.to_move is self._computer:
+            raise not_now("It is the computer's move. Ask again when it is yours.")
+        return Question(self.player, self._draft.cards[:1] if self._draft.lifted else ())
+
+
+def _square(word: str) -> Square:
+    try:
+        return Square.parse(word)
+    except ValueError:
+        message = f'{quoted(word)} is not a square or a turn. A move is like "a2 cw".'
+        raise InputError("unknown-word", message) from None

@@ -1,0 +1,212 @@
+"""A game of ROTODO: whose move it is, the marker, flips, and how it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from robodrive.errors import NOWHERE, InputError, Problem, Where
+from robodrive.games.rotodo.rules.move import TURNS, Move
+from robodrive.games.rotodo.rules.nodes import Bar, Nodes, Side, each_bit
+from robodrive.model.effects import BlockRotated, Effect, Noted, TokenChanged, Won
+from robodrive.model.grid import Square, block_squares
+from robodrive.model.position import Outcome, Played, Position
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import Kind, Token
+from robodrive.model.turn import Line, Turn
+from robodrive.text import listed
+
+Standing = tuple[Nodes, Side, int]
+"""What counts for a repetition: the nodes, the side to move and the marker's bit."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """Every standing so far, in buckets, so that adding one copies little of a long game."""
+
+    buckets: tuple[tuple[Standing, ...], ...] = ((),) * 251
+
+    def count(self, standing: Standing) -> int:
+        return self.buckets[self._index(standing)].count(standing)
+
+    def adding(self, standing: Standing) -> History:
+        buckets = list(self.buckets)
+        buckets[self._index(standing)] += (standing,)
+        return History(tuple(buckets))
+
+    def _index(self, standing: Standing) -> int:
+        # Only integers are hashed, so the index is the same in the opponent's process.
+        nodes, _, marker = standing
+        return hash((nodes, marker)) % len(self.buckets)
+
+
+@dataclass(frozen=True)
+class Rotodo(Position):
+    nodes: Nodes
+    to_move: Side = Side.GREY
+    marker: Square | None = None
+    """The block of the move just before."""
+    winner: Side | None = None
+    drawn: bool = False
+    history: History = field(default=History(), repr=False)
+
+    @property
+    def ended(self) -> bool:
+        return self.drawn or self.winner is not None
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.winner is not None:
+            return Outcome.WON
+        return Outcome.DRAWN if self.drawn else Outcome.UNFINISHED
+
+    @property
+    def winners(self) -> Sequence[str]:
+        return [] if self.winner is None else [str(self.winner)]
+
+    @cached_property
+    def scene(self) -> Scene:
+        tokens = {self.nodes.token(square) for row in self._rows() for square in row}
+        tokens |= {Token(Kind.MARKER, self.marker)} if self.marker else set()
+        return Scene(self.nodes.width, self.nodes.height, frozenset(tokens), {})
+
+    @property
+    def grid(self) -> list[str]:
+        return [" ".join(map(self.nodes.cell, row)) for row in self._rows()]
+
+    @property
+    def marker_bit(self) -> int:
+        return self.nodes.bit(self.marker) if self.marker else 0
+
+    def legal_corners(self) -> list[Square]:
+        """The blocks that the side to move may turn, each of them any way."""
+        corners = () if self.ended else self.nodes.open_corners(self.to_move, self.marker_bit)
+        return [self.nodes.square(corner) for corner in corners]
+
+    def legal_moves(self) -> list[Move]:
+        """Without flips, which are never compulsory."""
+        return [Move(corner, turn) for corner in self.legal_corners() for turn in TURNS.values()]
+
+    def why_not(self, corner: Square, where: Where = NOWHERE) -> Problem | None:
+        """The rule that the side to move would break by turning this block, if any."""
+        nodes, mover = self.nodes, self.to_move
+        last = Square(nodes.width - 2, nodes.height - 2)
+        if not (0 <= corner.column <= last.column and 0 <= corner.row <= last.row):
+            message = (
+                f"The block at {corner} does not fit on the board. Name a block by its "
+                f"bottom-left square, from a1 to {last}."
+            )
+            return Problem("off-board", message, where)
+        if corner == self.marker:
+            code = "marked-block"
+            reason = "it is the block of the move just before (rule 1). Choose another block."
+        elif (bar := nodes.bar(mover, nodes.bit(corner))) is not None:
+            code, reason = self._explain(bar, corner)
+        else:
+            return None
+        message = f"{str(mover).title()} cannot turn the block at {corner}: {reason}"
+        return Problem(code, message, where)
+
+    def flips_on_offer(self, move: Move) -> dict[Square, Side]:
+        """The nodes that may be flipped next, after this legal move and the flips that it has."""
+        nodes, corner = self.nodes, self.nodes.bit(move.corner)
+        after = nodes.rotated(corner, move.quarter_turns)
+        if after.winner(self.to_move) is not None:
+            return {}
+        flipped = sum({nodes.bit(square) for square in move.flips})
+        whole = [line for line in nodes.earned_lines(corner, after) if not line & flipped]
+        squares = [nodes.square(bit) for line in whole for bit in each_bit(line)]
+        return {square: after.at(square)[0] for square in squares}
+
+    def play(self, turn: Turn) -> Played:
+        line = turn.lines[-1]
+        move = self._legal_move(line)
+        mover, card = self.to_move, line.cards[1]
+        nodes = self.nodes.rotated(self.nodes.bit(move.corner), move.quarter_turns)
+        old_marker = Token(Kind.MARKER, self.marker) if self.marker else None
+        effects: list[Effect] = [
+            BlockRotated(move.corner, move.quarter_turns, card=card),
+            TokenChanged(old_marker, Token(Kind.MARKER, move.corner), card=card),
+        ]
+        after = Rotodo(nodes, mover.other, move.corner, nodes.winner(mover))
+        if after.winner is not None:
+            unplayed = "This move wins, and a winning move earns no flip, so none is made."
+            warnings = [Problem("left-over", unplayed, up.where) for up in line.cards[2:3]]
+            effects.append(Won(str(after.winner), card=card))
+            return Played(turn, after, tuple(effects), tuple(warnings))
+        for done, (square, flip) in enumerate(zip(move.flips, line.cards[3::2], strict=True)):
+            so_far = move._replace(flips=move.flips[:done])
+            if square not in self.flips_on_offer(so_far):
+                raise InputError("no-flip", self._why_no_flip(so_far, square), flip.where)
+            base = nodes.token(square)
+            nodes = nodes.flipped(nodes.bit(square))
+            effects.append(TokenChanged(base, nodes.token(square), card=flip))
+        standing = (nodes, after.to_move, after.marker_bit)
+        after = replace(after, nodes=nodes, history=self.history.adding(standing))
+        if reason := after._why_drawn(standing):
+            after = replace(after, drawn=True)
+            effects.append(Noted(f"The game is drawn: {reason}.", card=card))
+        return Played(turn, after, tuple(effects))
+
+    def _rows(self) -> list[list[Square]]:
+        columns, rows = range(self.nodes.width), range(self.nodes.height)
+        return [[Square(column, row) for column in columns] for row in reversed(rows)]
+
+    def _legal_move(self, line: Line) -> Move:
+        if line.label not in (None, str(self.to_move)):
+            message = f"It is {self.to_move}'s move. Grey moves first, and then sides take turns."
+            raise InputError("out-of-turn", message, line.where)
+        move = Move.read(line)
+        if problem := self.why_not(move.corner, line.cards[0].where):
+            raise InputError.from_problem(problem)
+        return move
+
+    def _explain(self, bar: Bar, corner: Square) -> tuple[str, str]:
+        mover, other = self.to_move, self.to_move.other
+        if bar is Bar.NO_OWN_NODE:
+            return "no-own-node", f"it holds no {mover} node (rule 2). Choose a block that does."
+        kind = Kind.UP_NODE if bar is Bar.UP_NODE else Kind.MAIN_NODE
+        square = next(s for s in block_squares(corner) if self.nodes.at(s) == (other, kind))
+        reason = f"it holds {other}'s {kind} on {square} but no strong {mover} node (rule 3)"
+        if bar is Bar.MAIN_NODE:
+            reason += (
+                f". That MainNode is not isolated, and no {mover} BaseNode next to it in the "
+                f"block is linked to {mover}'s MainNode"
+            )
+        return "strong-node", f"{reason}. Choose another block."
+
+    def _why_no_flip(self, move: Move, square: Square) -> str:
+        if offers := sorted(self.flips_on_offer(move)):
+            names = [*map(str, offers[:12]), *(["another in their lines"] if offers[12:] else [])]
+            advice = f"Flip {listed(names, 'or')}, or none."
+        else:
+            advice = f'Remove "up {square}".'
+        return f"{square} cannot be flipped: {self._flip_rule(move, square)}. {advice}"
+
+    def _flip_rule(self, move: Move, square: Square) -> str:
+        before = self.nodes
+        if square.column >= before.width or square.row >= before.height:
+            return "it is off the board"
+        after = before.rotated(before.bit(move.corner), move.quarter_turns)
+        side, kind = after.at(square)
+        if kind is not Kind.BASE_NODE:
+            return f"after the turn it holds {side}'s {kind}, and only a BaseNode flips"
+        lines = after.lines(side, before.bit(square))
+        if not lines:
+            return (
+                f"after the turn it is in no line (a whole column of {side} BaseNodes, or a whole "
+                f"row of them in {side.other}'s half)"
+            )
+        if set(lines) <= set(before.lines(side, before.bit(square))):
+            return "its line was there before the move, and only a new line earns a flip"
+        if square in self.flips_on_offer(move._replace(flips=())):
+            return "its line has had its flip, and is no longer whole"
+        return f"the block held a strong {side} node, so the new line earns {side} nothing"
+
+    def _why_drawn(self, standing: Standing) -> str | None:
+        if self.history.count(standing) >= 3:
+            return "the same position stands for the third time"
+        if not any(self.nodes.open_corners(self.to_move, self.marker_bit)):
+            return f"{self.to_move} has no legal move"
+        return None

@@ -1,0 +1,177 @@
+"""Robot Turtles' board and program files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import Field as Setting
+
+from robodrive.errors import InputError, Problem, Where
+from robodrive.files.board_parts import (
+    BoardFile,
+    Grid,
+    box_warnings,
+    read_grid,
+    read_pose,
+    require_names,
+)
+from robodrive.files.cards import read_cards
+from robodrive.files.document import ANY_CASE, Document
+from robodrive.files.program import Program, require_card_limit
+from robodrive.games.turtles.rules.deck import DECK, TURTLES, Mode
+from robodrive.games.turtles.rules.field import CELLS, Field
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.model.grid import Pose
+from robodrive.model.tokens import Kind
+from robodrive.model.turn import Card, Line, Turn
+from robodrive.text import Text, did_you_mean, quoted, suggestion
+
+_BOX = {Kind.STONE: 20, Kind.ICE: 12, Kind.CRATE: 8, Kind.JEWEL: 4}
+_WORDS = (*DECK, "bug")
+
+
+class _TurtlesFile(BoardFile):
+    laser: Annotated[Literal["beam", "adjacent"], ANY_CASE] = "beam"
+    mode: Any = "program"
+    deck: Any = True
+    start: dict[str, str] = Setting(default={"beep": "a1 east"})
+
+
+def read_board(document: Document) -> tuple[Turtles, Sequence[Problem]]:
+    file = document.read(_TurtlesFile)
+    grid = read_grid(document, file.grid, {".": "floor", **CELLS})
+    things = {square: CELLS[cell] for square, cell in grid.cells.items() if cell not in ".~"}
+    turtles = _read_turtles(document, file.start, grid)
+    board = Field(
+        grid.width, grid.height, things, grid.squares_of("~"), turtles, beam=file.laser == "beam"
+    )
+    counts = Counter(things.values())
+    warnings = box_warnings(document, {f"{kind}s": (counts[kind], n) for kind, n in _BOX.items()})
+    if not counts[Kind.JEWEL]:
+        message = "There is no jewel, so nobody can win. Put a J in the grid."
+        warnings.append(Problem("no-jewel", message, document.where(("grid",))))
+    modes = _read_modes(document, file.mode, list(turtles))
+    return Turtles(board, modes, _read_deck(document, file.deck)), warnings
+
+
+def _read_turtles(document: Document, start: Mapping[str, str], grid: Grid) -> dict[str, Pose]:
+    require_names(document, start, TURTLES, "a turtle", "start")
+    if not start:
+        message = 'There is no turtle. Add one under [start], like beep = "a1 east".'
+        raise document.error("missing-key", message, "start")
+    turtles: dict[str, Pose] = {}
+    for name, text in start.items():
+        pose = read_pose(document, text, grid, "start", name)
+        cell = grid.cells[pose.square]
+        there = [other.title() for other in turtles if turtles[other].square == pose.square]
+        there += [f"the {CELLS[cell]}"] if cell not in ".~" else []
+        if there:
+            given = "start" in document.values
+            raise InputError(
+                "start-blocked",
+                f"{name.title()} cannot start on {pose.square}: {there[0]} is there. "
+                "Choose a free square under [start].",
+                document.where(("start", name)) if given else grid.places[pose.square],
+            )
+        turtles[name] = pose
+    return turtles
+
+
+def _read_modes(document: Document, setting: object, turtles: list[str]) -> dict[str, Mode]:
+    by_turtle = setting if isinstance(setting, dict) else dict.fromkeys(turtles, setting)
+    require_names(document, by_turtle, turtles, "a turtle on this board", "mode")
+    modes = {}
+    for name in turtles:
+        word = str(by_turtle.get(name, Mode.PROGRAM)).strip().lower()
+        if word not in list(Mode):
+            message = f"{quoted(word)} is not a mode. {did_you_mean(word, Mode)}"
+            raise document.error("bad-value", message, "mode", name)
+        modes[name] = Mode(word)
+    return modes
+
+
+def _read_deck(document: Document, setting: object) -> dict[str, int] | None:
+    if isinstance(setting, bool):
+        return DECK if setting else None
+    if not isinstance(setting, dict):
+        message = '"deck" must be false, or a table like { laser = 2 }.'
+        raise document.error("bad-value", message, "deck")
+    require_names(document, setting, DECK, "a card", "deck")
+    for word, count in setting.items():
+        if type(count) is not int or count < 0:
+            message = f"The number of {word} cards must be a whole number, 0 or more."
+            raise document.error("bad-value", message, "deck", word)
+    return DECK | setting
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A turn, to which the lines below may still add cards."""
+
+    turtle: str | None
+    label: str | None
+    where: Where
+    frog: Line | None
+    cards: list[Card] = field(default_factory=list)
+
+
+def read_turns(start: Turtles, program: Program) -> list[Turn]:
+    names = list(start.modes)
+    only = names[0] if len(names) == 1 else None
+    drafts: list[_Draft] = []
+    first_frogs: dict[str | None, Line] = {}
+    latest_frogs: dict[str | None, Line] = {}
+    written = 0
+    for raw in program.lines:
+        turtle, is_frog = _read_label(raw, names)
+        line = read_cards(raw, _WORDS)
+        written += len(line.cards)
+        require_card_limit(written, line.where)
+        if is_frog:
+            latest_frogs[turtle] = line
+            first_frogs.setdefault(turtle, line)
+            continue
+        above = drafts[-1].turtle if drafts else None
+        if turtle or not above or start.modes[above] is not Mode.PROGRAM:
+            if not turtle and [card.word for card in line.cards] == ["bug"]:
+                turtle = above
+            player = turtle or only
+            label = raw.label if only else player
+            drafts.append(_Draft(player, label, line.where, latest_frogs.get(player)))
+        drafts[-1].cards += line.cards
+    return _finish(drafts, first_frogs)
+
+
+def _finish(drafts: list[_Draft], first_frogs: Mapping[str | None, Line]) -> list[Turn]:
+    turns = []
+    played = 0
+    for draft in drafts:
+        main = Line(draft.label, tuple(draft.cards), draft.where)
+        frog = draft.frog or first_frogs.get(draft.turtle)
+        calls = sum(card.word == "frog" for card in main.cards)
+        played += len(main.cards) - calls + max(calls, 1) * (len(frog.cards) if frog else 0)
+        require_card_limit(played, main.where)
+        turns.append(Turn((frog, main) if frog else (main,)))
+    return turns
+
+
+def _read_label(line: Line, names: list[str]) -> tuple[str | None, bool]:
+    """The turtle that a line names, and whether it is a frog line."""
+    if line.label is None:
+        return None, False
+    if line.label == "frog":
+        if len(names) > 1:
+            message = f'Whose frog line is this? Start it with a name, like "{names[0]} frog:".'
+            raise InputError("name-missing", message, line.where)
+        return names[0], True
+    name = line.label.removesuffix(" frog")
+    if name not in names:
+        advice: Text = did_you_mean(line.label, [*names, "frog"] if len(names) == 1 else names)
+        if len(names) == 1 and not suggestion(line.label, [*names, "frog"]):
+            advice = 'Leave out what is before the ":". A name goes after # pupil:'
+        message = f"{quoted(line.label)} is not a turtle on this board. {advice}"
+        raise InputError("unknown-name", message, line.where)
+    return name, name != line.label

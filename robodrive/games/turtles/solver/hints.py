@@ -1,0 +1,106 @@
+"""The next card for a turtle, given those that it has laid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from robodrive.games.turtles.rules.deck import Mode
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.games.turtles.solver.alone import plain_routes
+from robodrive.games.turtles.solver.frog import FrogFinder, frog_routes
+from robodrive.games.turtles.solver.maze import Deck, Maze, Route, Spot, maze_of
+from robodrive.games.turtles.solver.plan import deck_of
+from robodrive.model.position import Position
+from robodrive.solvers.base import Hint, Question, Search
+
+
+def hint(position: Position, question: Question, search: Search) -> Hint:
+    assert isinstance(position, Turtles)
+    game, _ = position.tidied()
+    mode = game.modes[question.player]
+    held = [card.word for card in game.held.get(question.player, ())]
+
+    def advice(ignoring: Iterable[str]) -> Hint | None:
+        maze, spot = maze_of(game.board, question.player, ignoring)
+        adviser = _Adviser(maze, maze.run(spot, held), deck_of(game, mode), mode, question, search)
+        return adviser.next_card() or adviser.frog_card()
+
+    with search.share():
+        if found := advice(()):
+            return found
+        if len(game.scene.pieces) > 1 and (found := advice(game.modes)):
+            if mode is Mode.PROGRAM:
+                return Hint("Another turtle is in the way. Let it go first.")
+            return replace(found, text=f"Another turtle is in the way, but may move. {found.text}")
+        if game.took_turns and (game.winners or mode is not Mode.PROGRAM):
+            return Hint("There is no way to a jewel from here. Undo a turn, or start again.")
+        return Hint("There is no way to a jewel with these cards. Try another board.")
+    return Hint("This one is too hard for me! Try a card, and see what happens.")
+
+
+@dataclass(frozen=True, slots=True)
+class _Adviser:
+    maze: Maze
+    start: Spot
+    deck: Deck
+    mode: Mode
+    question: Question
+    search: Search
+
+    def next_card(self) -> Hint | None:
+        """Keeps as many of the laid cards as can still lead to a jewel."""
+        laid = self.question.laid
+        if self.maze.won(self._after(laid)):
+            if len(laid) < (self.mode.cards_a_turn or 0):
+                return Hint("You are on the way to the jewel! Any card will do now.")
+            return Hint("These cards reach the jewel. Run them!")
+        if not (way := self._way_on(laid)) and not self._way_on(()):
+            return None
+        kept = len(laid)
+        while not way:
+            kept -= 1
+            way = self._way_on(laid[:kept])
+        card = way.main[0]
+        if kept < len(laid):
+            return Hint(f"{_take_back(len(laid) - kept)}, then try {card}.", card, kept)
+        if kept == self.mode.cards_a_turn:
+            return Hint("That will do. Run it!")
+        return Hint(f"Try {card} next.", card, kept)
+
+    def frog_card(self) -> Hint | None:
+        """For a board that cannot be won with the frog line as it is."""
+        way = self._best(frog_routes(self.maze, self.start, self.deck, self.search))
+        if not way or not way.frog:
+            return None
+        laid = self.question.frog
+        kept = next((n for n in range(len(laid), 0, -1) if laid[:n] == way.frog[:n]), 0)
+        card = way.frog[kept] if kept < len(way.frog) else None
+        if kept == len(laid):
+            text = f"You need the frog here. Put {card} in the frog line."
+        else:
+            then = f", then try {card} there" if card else ""
+            text = f"{_take_back(len(laid) - kept)} of the frog line{then}."
+        return Hint(text, card, kept, frog=True)
+
+    def _after(self, laid: tuple[str, ...]) -> Spot:
+        return self.maze.run(self.start, Route(laid, self.question.frog).played)
+
+    def _way_on(self, laid: tuple[str, ...]) -> Route | None:
+        frog = self.question.frog
+        deck = {card: count - laid.count(card) for card, count in self.deck.items()}
+        if frog:
+            return FrogFinder(self.maze, self._after(laid), deck, self.search).route(frog)
+        return self._best(plain_routes(self.maze, self._after(laid), deck, self.search))
+
+    def _best(self, routes: Iterator[Route]) -> Route | None:
+        """Any way at all is worth more than a proof, so the first may take all the time."""
+        best = next(routes, None)
+        with self.search.share(0.5):
+            for route in routes:
+                best = route
+        return best
+
+
+def _take_back(count: int) -> str:
+    return "Take back the last card" if count == 1 else f"Take back the last {count} cards"

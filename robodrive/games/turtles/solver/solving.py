@@ -1,0 +1,73 @@
+"""Chooses the search that suits a board, and keeps the best that it finds in the time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from robodrive.games.turtles.rules.deck import Mode
+from robodrive.games.turtles.rules.game import Turtles
+from robodrive.games.turtles.solver.alone import plain_routes
+from robodrive.games.turtles.solver.frog import frog_routes
+from robodrive.games.turtles.solver.maze import Route, maze_of
+from robodrive.games.turtles.solver.plan import Plan, deck_of, plan_of
+from robodrive.games.turtles.solver.team import team_plans
+from robodrive.model.position import Position
+from robodrive.model.turn import Card
+from robodrive.solvers.base import OutOfTimeError, Search, Solution
+
+
+def solve(start: Position, search: Search, *, frog: bool = False) -> Solution:
+    assert isinstance(start, Turtles)
+    frog = frog and any(deck_of(start, mode)["frog"] > 1 for mode in start.modes.values())
+    if len(start.modes) == 1:
+        plans = _alone(start, search, frog)
+    else:
+        plans = _team_with_frogs(start, search) if frog else team_plans(start, search)
+    best: Plan | None = None
+    proved = False
+    with search.share():
+        for plan in plans:
+            if not best or plan.rank < best.rank:
+                best, search.best = plan, plan.cards
+        proved = True
+    if best:
+        return Solution(True, best.cards, proved, best.source)
+    return Solution(False if proved else None)
+
+
+def _alone(game: Turtles, search: Search, frog: bool) -> Iterator[Plan]:
+    ((turtle, mode),) = game.modes.items()
+    if mode is not Mode.ON_JEWEL:  # That turtle would wait for ever.
+        routes = frog_routes if frog else plain_routes
+        for route in routes(*maze_of(game.board, turtle), deck_of(game, mode), search):
+            yield plan_of(game, [(turtle, route)])
+
+
+def _team_with_frogs(game: Turtles, search: Search) -> Iterator[Plan]:
+    """One turtle after another takes its own shortest way, which need not be best for all."""
+    with search.share(0.3):
+        yield from team_plans(game, search)
+    board = game.board
+    routes: list[tuple[str, Route]] = []
+    waiting = [turtle for turtle, mode in game.modes.items() if mode is not Mode.ON_JEWEL]
+    stuck: list[str] = []
+    ruled_out = 0
+    while waiting:
+        turtle = waiting.pop(0)
+        deck = deck_of(game, game.modes[turtle])
+        found: list[Route] = []
+        with search.share(1 / (len(waiting) + 1)):
+            for route in frog_routes(*maze_of(board, turtle), deck, search):
+                found = [route]
+            ruled_out += not found and game.modes[turtle] is Mode.PROGRAM
+        if not found:
+            stuck.append(turtle)
+            continue
+        for word in found[0].played:
+            if turtle not in board.winners:
+                board = board.play(turtle, Card(word)).after
+        routes.append((turtle, found[0]))
+        waiting, stuck = waiting + stuck, []
+        yield plan_of(game, routes)
+    if routes or ruled_out < len(game.modes):
+        raise OutOfTimeError  # Nothing is proved, unless no turtle can be the first to win.

@@ -1,0 +1,214 @@
+"""A round of Witbots: choosing tokens, the event, and the run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from robodrive.errors import InputError, Problem
+from robodrive.games.witbots.rules.events import EVENTS, NO_EVENT, Event, top_card
+from robodrive.games.witbots.rules.field import Field
+from robodrive.model.effects import Effect, Noted
+from robodrive.model.grid import Square
+from robodrive.model.position import Outcome, Played, Position
+from robodrive.model.repeats import require_action_limit, with_repeats
+from robodrive.model.scene import Scene
+from robodrive.model.trace import LEFT_OVER
+from robodrive.model.turn import Card, Line, Turn
+from robodrive.text import counted, did_you_mean, listed, quoted
+
+TOKENS = {"forward": 2, "forward2": 1, "dash": 1, "left": 2, "right": 2, "x3": 1, "clear": 1}
+SLOTS = 4
+EVENT_LABEL = "event"
+TIMER_S = 45
+"""The optional time for choosing tokens."""
+
+
+@dataclass(frozen=True, slots=True)
+class Witbots(Position):
+    """A turn is one round: a line for each rover, in any order, and perhaps an event line."""
+
+    board: Field
+    tokens: Mapping[str, int]
+    """How many of each a player owns."""
+    events: bool = False
+    event_seed: int = 0
+    round: int = 1
+    """The one to be played next."""
+    recharging: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    drawn: tuple[str, ...] = ()
+    """The events drawn since the deck was last shuffled."""
+    actions: int = 0
+
+    @property
+    def ended(self) -> bool:
+        return self.board.winner is not None
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome.WON if self.ended else Outcome.UNFINISHED
+
+    @property
+    def winners(self) -> Sequence[str]:
+        return (self.board.winner,) if self.board.winner else ()
+
+    @property
+    def scene(self) -> Scene:
+        return self.board.scene
+
+    @property
+    def grid(self) -> list[str]:
+        rows, columns = range(self.board.height), range(self.board.width)
+        return [" ".join(self.board.cell(Square(c, r)) for c in columns) for r in reversed(rows)]
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The rovers, in the order in which they run this round."""
+        names = tuple(self.board.rovers)
+        starter = (self.round - 1) % len(names)
+        return names[starter:] + names[:starter]
+
+    @property
+    def carrying(self) -> tuple[str, ...]:
+        """The rovers that have picked up their drones."""
+        return tuple(name for name, rover in self.board.rovers.items() if rover.drone is None)
+
+    @property
+    def events_left(self) -> tuple[str, ...]:
+        """The cards that this round's event can be, in no telling order."""
+        if not self.events:
+            return ()
+        return tuple(name for name in EVENTS if name not in self.drawn) or tuple(EVENTS)
+
+    def available(self, rover: str) -> dict[str, int]:
+        """How many of each token a rover can choose from this round, noughts included."""
+        resting = self.recharging.get(rover, ())
+        return {word: count - resting.count(word) for word, count in self.tokens.items()}
+
+    def seeded(self, event_seed: int) -> Witbots:
+        return replace(self, event_seed=event_seed)
+
+    def require_legal(self, line: Line) -> None:
+        """Check one rover's choice, which a table can do before the others have chosen."""
+        name = line.label or ""
+        if name not in self.board.rovers:
+            message = f"{quoted(name)} is not a rover on this board. "
+            message += str(did_you_mean(name, self.board.rovers))
+            raise InputError("unknown-name", message, line.where)
+        if len(line.cards) != SLOTS:
+            raise InputError(
+                "wrong-card-count",
+                f"A rover plays exactly {SLOTS} tokens a round, and this line has "
+                f"{len(line.cards)}. Write each round on a line of its own.",
+                line.where,
+            )
+        available = self.available(name)
+        used: Counter[str] = Counter()
+        for card in line.cards:
+            used[card.word] += 1
+            if used[card.word] > available.get(card.word, 0):
+                raise self._unavailable(name, card, used[card.word])
+
+    def play(self, turn: Turn) -> Played:
+        lines = self._lines_by_label(turn)
+        for name in self.board.rovers:
+            self.require_legal(lines[name])
+        card = self._draw(lines.get(EVENT_LABEL))
+        position, event = self, NO_EVENT
+        effects: list[Effect] = []
+        if card:
+            if EVENT_LABEL not in lines:
+                turn = Turn((Line(EVENT_LABEL, (card,)), *turn.lines))
+                lines, card = self._lines_by_label(turn), turn.lines[0].cards[0]
+            event = EVENTS[card.word]
+            position, effects = self._after_event(card)
+        position, warnings = position._run(lines, event, effects)
+        resting = {name: tuple(card.word for card in lines[name].cards) for name in self.order}
+        position = replace(
+            position, round=self.round + 1, recharging={} if event.recharges else resting
+        )
+        return Played(turn, position, tuple(effects), tuple(warnings))
+
+    def _lines_by_label(self, turn: Turn) -> dict[str | None, Line]:
+        lines = {line.label: line for line in turn.lines}
+        for line in turn.lines:
+            if line.label not in (EVENT_LABEL, *self.board.rovers):
+                self.require_legal(line)
+        missing = [name for name in self.board.rovers if name not in lines]
+        if missing or len(lines) != len(turn.lines):
+            advice = "Give every rover exactly one line in each round."
+            lack = f"no line for {listed(missing, 'or')}" if missing else "a line twice"
+            message = f"Round {self.round} has {lack}. {advice}"
+            raise InputError("uneven-rounds", message, turn.where)
+        return lines
+
+    def _unavailable(self, name: str, card: Card, needed: int) -> InputError:
+        owned = self.tokens.get(card.word, 0)
+        free = [word for word, count in self.available(name).items() if count]
+        choice = f"This round it can choose from {listed(free)}."
+        if needed > owned:
+            has = counted(owned, f"{card.word} token") if owned else f"no {card.word} token"
+            message = f"{name.title()} has {'only ' if owned else ''}{has}. {choice}"
+            return InputError("deck-exceeded", message, card.where)
+        message = f"{name.title()}'s {card.word} token is recharging after round {self.round - 1}."
+        return InputError("recharging", f"{message} {choice}", card.where)
+
+    def _draw(self, line: Line | None) -> Card | None:
+        if line is None:
+            if not self.events:
+                return None
+            shuffles = (self.round - 1) // len(EVENTS)
+            return Card(top_card(self.events_left, self.event_seed, shuffles))
+        if not self.events:
+            message = "This board has no events. Remove this line, or give it events = true."
+            raise InputError("events-off", message, line.where)
+        if len(line.cards) != 1:
+            message = 'A round has one event. Name one, like "event: calm".'
+            raise InputError("wrong-card-count", message, line.where)
+        card = line.cards[0]
+        if card.word not in self.events_left:
+            raise InputError(
+                "event-used",
+                f"{quoted(card.word)} is not in the deck: a card that has been drawn comes back "
+                f"only after all {len(EVENTS)} have. Use {listed(self.events_left, 'or')}.",
+                card.where,
+            )
+        return card
+
+    def _after_event(self, card: Card) -> tuple[Witbots, list[Effect]]:
+        event = EVENTS[card.word]
+        title = card.word.replace("-", " ").capitalize()
+        effects: list[Effect] = [Noted(f"{title}! {event.text}", card=card)]
+        board = self.board
+        for name in self.order:
+            board, caused, _ = board.weather(name, event, card)
+            effects += caused
+        earlier = self.drawn if len(self.drawn) < len(EVENTS) else ()
+        return replace(self, board=board, drawn=(*earlier, card.word)), effects
+
+    def _run(
+        self, lines: Mapping[str | None, Line], event: Event, effects: list[Effect]
+    ) -> tuple[Witbots, list[Problem]]:
+        """Run every rover's tokens, adding to `effects`."""
+        board, actions = self.board, self.actions
+        warnings: list[Problem] = []
+        steps = [
+            (name, card, times)
+            for name in self.order
+            for card, times in with_repeats(event.running_order(lines[name].cards))
+        ]
+        for name, card, times in steps:
+            if board.winner:
+                warnings.append(Problem("left-over", LEFT_OVER, card.where))
+                break
+            word = event.acts_as.get(card.word, card.word)
+            for repeat in range(times):
+                actions += 1
+                require_action_limit(actions, card)
+                board, caused, warning = board.act(name, word, card.via(repeat))
+                effects += caused
+                warnings += [warning] if warning else []
+                if board.winner:
+                    break
+        return replace(self, board=board, actions=actions), warnings

@@ -1,0 +1,1 @@
+"""The words that every game is told in: squares, scenes, turns and effects."""

@@ -1,0 +1,86 @@
+"""What every game offers: `position, turn -> position, effects`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from robodrive.errors import Problem
+from robodrive.model.effects import Effect
+from robodrive.model.grid import Pose
+from robodrive.model.scene import Scene
+from robodrive.model.turn import Turn
+
+
+class Outcome(StrEnum):
+    WON = "won"
+    UNFINISHED = "unfinished"
+    LOST = "lost"
+    DRAWN = "drawn"
+    INVALID = "invalid"
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One turn, and what came of it."""
+
+    turn: Turn
+    position: Position
+    effects: tuple[Effect, ...]
+    warnings: tuple[Problem, ...] = ()
+
+
+class Position(ABC):
+    """A game at one moment. Subclasses are frozen, so keeping an old one is a way to undo."""
+
+    @abstractmethod
+    def play(self, turn: Turn) -> Played:
+        """Play a turn of a game that has not ended. Raises InputError if it is illegal."""
+
+    @property
+    @abstractmethod
+    def ended(self) -> bool:
+        """Whether no more turns can be played."""
+
+    @property
+    @abstractmethod
+    def outcome(self) -> Outcome: ...
+
+    @property
+    @abstractmethod
+    def winners(self) -> Sequence[str]:
+        """In the order in which they won."""
+
+    @property
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    @property
+    @abstractmethod
+    def grid(self) -> list[str]:
+        """Rows from north to south, spelt as in a board file, cells joined by one space."""
+
+    @property
+    def pieces(self) -> Mapping[str, Pose]:
+        """Every piece, those that have left the board included."""
+        return self.scene.pieces
+
+    @property
+    def cards(self) -> int | None:
+        """The card count of the last turn, in a game that counts cards."""
+        return None
+
+    def seeded(self, event_seed: int) -> Position:
+        """This starting position with its chance fixed, in a game that has any."""
+        return self
+
+    def tidied(self) -> tuple[Position, tuple[Effect, ...]]:
+        """With any undoing done now that the next turn would otherwise begin with."""
+        return self, ()
+
+
+def card_noun(game: str | None) -> str:
+    """What the game calls the things that a program is made of."""
+    return "tile" if game == "mari" else "card"

@@ -1,0 +1,63 @@
+"""What lies on a board, in terms that are the same for every game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from robodrive.model.effects import (
+    BlockRotated,
+    Effect,
+    LeftBoard,
+    Moved,
+    Placed,
+    TokenChanged,
+    Turned,
+)
+from robodrive.model.grid import Pose, Square, block_squares
+from robodrive.model.tokens import NODES, Token
+
+BLOCK_TURNER = "lifter"
+"""The piece that rotates blocks of nodes. It stands on no square."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """All that the compiler, the simulator and the drawings know of a game."""
+
+    width: int
+    height: int
+    tokens: frozenset[Token]
+    pieces: Mapping[str, Pose]
+    """The pieces still on the board, in the board file's order."""
+    holes: frozenset[Square] = frozenset()
+    """Squares inside the rectangle that have no ground."""
+
+    def has_ground(self, square: Square) -> bool:
+        inside = 0 <= square.column < self.width and 0 <= square.row < self.height
+        return inside and square not in self.holes
+
+    def after(self, effects: Iterable[Effect]) -> Scene:
+        scene = self
+        for effect in effects:
+            scene = scene._apply(effect)
+        return scene
+
+    def _apply(self, effect: Effect) -> Scene:
+        match effect:
+            case Moved() | Turned() | Placed():
+                return replace(self, pieces={**self.pieces, effect.piece: effect.after})
+            case LeftBoard(piece):
+                return replace(self, pieces={k: v for k, v in self.pieces.items() if k != piece})
+            case TokenChanged(before, after):
+                kept = self.tokens - {before}
+                return replace(self, tokens=kept | {after} if after else kept)
+            case BlockRotated(corner, quarter_turns):
+                ring = block_squares(corner)
+                lifted = {t for t in self.tokens if t.kind in NODES and t.square in ring}
+                landed = {
+                    t._replace(square=ring[(ring.index(t.square) + quarter_turns) % 4])
+                    for t in lifted
+                }
+                return replace(self, tokens=self.tokens - lifted | landed)
+        return self

@@ -1,0 +1,78 @@
+"""A language in which every letter is odd, installed as any translation would be.
+
+Logic that read a sentence would fail under it. Tests can still say what they expect in English:
+`english` turns what was shown back, and `said` makes a pattern that finds it on a page.
+"""
+
+import json
+import re
+import string
+
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+
+from robodrive.files.board import bundled_boards
+from robodrive.text import catalogue
+
+CODE = "qps"
+_ODD = "ạḅċḍẹḟġḥịĵḳḷṃṇọṗɋṛṣṭụṿẉẋỵẓ"
+_ARTICLE = "ǎ"
+_TO_ODD = str.maketrans(string.ascii_letters, _ODD + _ODD.upper())
+_TO_ENGLISH = str.maketrans(_ODD + _ODD.upper(), string.ascii_letters)
+
+
+def odd(template):
+    parts = re.split(r"(\{[^{}]*\})", template)
+    return "".join(
+        re.sub(r"\{(\w+):a\}", rf"{_ARTICLE} {{\1}}", part) if n % 2 else part.translate(_TO_ODD)
+        for n, part in enumerate(parts)
+    )
+
+
+def english(shown):
+    text = str(shown).translate(_TO_ENGLISH)
+    return re.sub(f"{_ARTICLE}(?= [aeiouAEIOU])", "an", text).replace(_ARTICLE, "a")
+
+
+def in_english(record):
+    return json.loads(english(json.dumps(record, ensure_ascii=False)))
+
+
+def said(text, *, exact=False):
+    """A pattern for these words, in either language."""
+    words = [
+        f"(?:{_either(word)}|{_ARTICLE})" if word in ("a", "an") else _either(word)
+        for word in text.split(" ")
+    ]
+    pattern = r"\s+".join(words)
+    return re.compile(rf"^\s*{pattern}\s*$" if exact else pattern)
+
+
+def english_left_in(shown, allowed=()):
+    """Its words, but for squares such as "c4", single letters, and those that are `allowed`."""
+    return sorted(set(re.findall(r"\b[A-Za-z]{2,}\b", shown)) - set(allowed))
+
+
+def install(folder):
+    """Returns the variables that choose it."""
+    entries = dict(catalogue.entries())
+    for board in bundled_boards():
+        entries |= {f"title.{board.name}": board.title, f"advice.{board.name}": board.hint}
+    translations = Catalog()
+    for context, entry in entries.items():
+        if isinstance(entry, list):
+            translations.add(tuple(entry), tuple(map(odd, entry)), context=context)
+        elif entry:
+            translations.add(entry, odd(entry), context=context)
+    path = folder / CODE / "LC_MESSAGES" / f"{catalogue.DOMAIN}.mo"
+    path.parent.mkdir(parents=True)
+    with path.open("wb") as file:
+        write_mo(file, translations)
+    return {"ROBODRIVE_LANG": CODE, "ROBODRIVE_LOCALES": str(folder)}
+
+
+def _either(word):
+    return "".join(
+        f"[{char}{char.translate(_TO_ODD)}]" if char in string.ascii_letters else re.escape(char)
+        for char in word
+    )
