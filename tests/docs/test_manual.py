@@ -130,5 +130,5 @@ def test_every_code_is_in_a_table():
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "python.md").read_text("utf-8")
     assert not [name for name in robodrive.__all__ if not re.search(rf"`{name}\b", page)]
