@@ -19,6 +19,7 @@ from robodrive.status import Status
 from robodrive.text import Text, listed
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_NO_WRAPPING = 100_000
 
 
 def survive_any_encoding() -> None:
@@ -90,9 +91,19 @@ def passed_over(paths: Sequence[str], why: str, most: int = 10) -> None:
         tell(f"warning: passed over {listed([*paths[:most], *rest])}: {why}.")
 
 
-def say_table(rows: Iterable[Sequence[str]]) -> None:
-    """The last column is left ragged, since it may be long."""
-    table = list(rows)
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+def say_table(rows: Iterable[Sequence[Text]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table.grid(padding=(0, 2))
+    # Each column is one tall cell, which rich lays out several times faster than many rows.
+    columns = zip(*rows, strict=True)
+    table.add_row(*("\n".join(map(_one_line, column)) for column in columns))
+    # Scripts read these lines, so none is wrapped, and users' brackets and colons stay text.
+    console = Console(width=_NO_WRAPPING, markup=False, emoji=False, highlight=False)
+    for line in console.render_lines(table, pad=False):
+        say("".join(segment.text for segment in line).rstrip())
+
+
+def _one_line(cell: Text) -> str:
+    return harmless(cell).replace("\n", " ")

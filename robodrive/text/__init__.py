@@ -73,6 +73,15 @@ class Joined(Unworded):
         return self.separator.join(str(getattr(part, "text", part)) for part in self.parts)
 
 
+def says(whole: object, part: Text) -> bool:
+    """Whether `part` is `whole`, or is one of the pieces that it is made of."""
+    if isinstance(whole, Message) and whole != part:
+        return any(says(argument, part) for _, argument in whole.arguments)
+    if isinstance(whole, Joined) and whole != part:
+        return any(says(each, part) for each in whole.parts)
+    return whole == part
+
+
 def sentences(*parts: Text | None) -> Text:
     """One after another, without the empty ones. With none left, it is "", and so false."""
     return _joined(" ", parts)
