@@ -14,7 +14,7 @@ from robodrive.executor.events import Event, Sampled
 from robodrive.executor.journal import Journal
 from robodrive.render import svg
 from robodrive.render.page import FOLDER
-from robodrive.render.page.frames import Animator, describe_board, film, true_place
+from robodrive.render.page.frames import Animator, changing_frames, describe_board, true_place
 
 _MODULES = ("dom.js", "motion.js", "board.js", "lines.js", "replay.js")
 _STYLES = ("board.css", "replay.css")
@@ -32,7 +32,7 @@ def replay_page(journal: Journal) -> str:
     # A replay gets passed around, so it names files without their folders.
     board, program = (PureWindowsPath(n).stem for n in (heading.board_name, heading.program_name))
     animator = Animator(heading.game, heading.scene, heading.robots, heading.mat)
-    frames = list(film(animator, events))
+    frames = list(changing_frames(animator, _steps(animator, events)))
     named = {name for f in frames for key in ("pieces", "ghosts") for name in f.get(key, ())}
     if not named.union(samples) <= heading.scene.pieces.keys():
         message = "This journal moves a piece that its board lacks. Give one that is unedited."
@@ -55,6 +55,13 @@ def replay_page(journal: Journal) -> str:
         run=json.dumps(run, default=str, separators=(",", ":")).replace("<", "\\u003c"),
         modules=json.dumps({"imports": modules}),
     )
+
+
+def _steps(animator: Animator, events: list[Event]) -> Iterator[None]:
+    for event in events:
+        animator(event)
+        if not isinstance(event, Sampled):
+            yield
 
 
 def _in_order_of_time(journal: Journal) -> Iterator[Event]:

@@ -41,68 +41,68 @@ class _WordedJson(JSONResponse):
         return json.dumps(content, default=str, separators=(",", ":")).encode()
 
 
-def teacher_app(room: Classroom, judge: editor.Judge) -> Starlette:
+def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
     async def read(request: Request, kind: type[PostedT]) -> PostedT:
         return await _read(request, kind, limits.TEACHER_REQUEST_BYTES)
 
     async def state(request: Request) -> object:
-        await room.changes.wait_past(request.query_params.get("after"))
-        return room.view()
+        await classroom.changes.wait_past(request.query_params.get("after"))
+        return classroom.view()
 
     async def act(request: Request) -> object:
-        room.act(await read(request, Action))
-        return room.view()
+        classroom.act(await read(request, Action))
+        return classroom.view()
 
     async def stop(request: Request) -> object:
-        await asyncio.shield(room.stop())
-        return room.view()
+        await asyncio.shield(classroom.stop())
+        return classroom.view()
 
     async def course(request: Request) -> object:
-        return {"boards": room.course.view(), "levels": LEVELS}
+        return {"boards": classroom.course.view(), "levels": LEVELS}
 
     async def choose(request: Request) -> object:
-        await room.choose(await read(request, BoardChoice))
-        return room.view()
+        await classroom.choose(await read(request, BoardChoice))
+        return classroom.view()
 
     async def program(request: Request) -> object:
-        game = room.mat((await read(request, Action)).mat).game
+        game = classroom.mat((await read(request, Action)).mat).game
         return {"text": f"# board: {game.board.name}\n{game.source()}"}
 
     return _application(
         _api("GET", state=state, course=course)
         + _api("POST", act=act, stop=stop, choose=choose, program=program)
-        + _editor_routes(room, judge)
+        + _editor_routes(classroom, judge)
         + _pages()
     )
 
 
-def _editor_routes(room: Classroom, judge: editor.Judge) -> list[BaseRoute]:
+def _editor_routes(classroom: Classroom, judge: editor.Judge) -> list[BaseRoute]:
     async def board_in(request: Request) -> Board:
         return editor.board_of(await _read(request, editor.Drawing, limits.TEACHER_REQUEST_BYTES))
 
     async def drawing(request: Request) -> object:
-        return editor.start_editing(room.board)
+        return editor.start_editing(classroom.board)
 
     async def verdict(request: Request) -> object:
         return await judge.verdict(await board_in(request))
 
     async def keep(request: Request) -> object:
         board = await board_in(request)
-        return {"key": room.course.add(board), "file": board.name, "text": board.text}
+        return {"key": classroom.course.add(board), "file": board.name, "text": board.text}
 
     return _api("GET", drawing=drawing) + _api("POST", verdict=verdict, keep=keep)
 
 
-def pupil_app(room: Classroom, token: str) -> Starlette:
+def pupil_app(classroom: Classroom, token: str) -> Starlette:
     async def state(request: Request) -> object:
         tablet = request.headers.get("tablet", "")
-        await room.pupil(tablet).changes.wait_past(request.query_params.get("after"))
-        return room.view_for(tablet)
+        await classroom.pupil(tablet).changes.wait_past(request.query_params.get("after"))
+        return classroom.view_for(tablet)
 
     async def act(request: Request) -> object:
         tablet = request.headers.get("tablet", "")
-        await room.act_for(tablet, await _read(request, Action, limits.PUPIL_REQUEST_BYTES))
-        return room.view_for(tablet)
+        await classroom.act_for(tablet, await _read(request, Action, limits.PUPIL_REQUEST_BYTES))
+        return classroom.view_for(tablet)
 
     routes = _api("GET", state=state) + _api("POST", act=act) + _pages()
     return _application([Mount(f"/{token}", routes=routes)])

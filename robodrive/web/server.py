@@ -26,9 +26,13 @@ LOOPBACK = "127.0.0.1"
 
 @dataclass(frozen=True, slots=True)
 class Serving:
-    room: Classroom
+    classroom: Classroom
     teacher_link: str
     pupil_link: str | None
+
+    @property
+    def room(self) -> Classroom:
+        return self.classroom
 
 
 async def serve(
@@ -37,25 +41,25 @@ async def serve(
     """Until cancelled. Port 0 takes any free ones; otherwise the pupils' is the next one up."""
     options = lesson.options
     check_room(await seat_robots(options, lesson.board.start.scene, offline=True), options.mat)
-    room, judge = Classroom(lesson), Judge()
+    classroom, judge = Classroom(lesson), Judge()
     with ExitStack() as sockets:
         listener = sockets.enter_context(_listen(LOOPBACK, port))
         hosts = [_host(name, listener) for name in (LOOPBACK, "localhost")]
-        app = Guard(teacher_app(room, judge), hosts)
+        app = Guard(teacher_app(classroom, judge), hosts)
         servers = {listener: Server(app, limits.TEACHER_CONNECTIONS)}
         pupil_link = None
         if pupils_address:
             listener = sockets.enter_context(_listen(pupils_address, port and port + 1))
             host, token = _host(pupils_address, listener), lan.new_token()
-            app = Guard(pupil_app(room, token), [host], token)
+            app = Guard(pupil_app(classroom, token), [host], token)
             servers[listener] = Server(app, limits.PUPIL_CONNECTIONS)
             pupil_link = f"http://{host}/{token}/"
-            room.invitation = {"link": pupil_link, "code": lan.qr_rows(pupil_link)}
-        await room.choose(BoardChoice(key=room.key))
+            classroom.invitation = {"link": pupil_link, "code": lan.qr_rows(pupil_link)}
+        await classroom.choose(BoardChoice(key=classroom.key))
         running = [asyncio.create_task(server.serve([each])) for each, server in servers.items()]
         try:
-            on_ready(Serving(room, f"http://{hosts[0]}/", pupil_link))
-            await room.run()
+            on_ready(Serving(classroom, f"http://{hosts[0]}/", pupil_link))
+            await classroom.run()
         finally:
             judge.cancel()
             for server in servers.values():

@@ -1,0 +1,28 @@
+"""A game's `view` part: what its frames hold beyond the scene. See `hooks.js` for the page's."""
+
+from __future__ import annotations
+
+from robodrive.games import find_game
+from robodrive.model.scene import Scene
+from robodrive.model.tokens import Token
+from robodrive.model.turn import Turn
+
+
+class View:
+    """The plain view, for a game with no `view.py`."""
+
+    noted_lines: tuple[str, ...] = ()
+    """The labels of lines whose cards take no time, so that their words stay beside them."""
+
+    def cargo(self, scene: Scene) -> dict[str, Token]:
+        """What each piece carries."""
+        return {}
+
+    def continues(self, earlier: Turn, turn: Turn) -> bool:
+        """Whether the turn's first line is shown after the earlier one's, and not in its place."""
+        return False
+
+
+def view_of(name: str) -> View:
+    game = find_game(name)
+    return game.part("view", View) if game.has("view") else View()
