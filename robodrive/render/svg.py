@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
-from robodrive.render.art.catalogue import pictures
+from robodrive.games import all_games
+from robodrive.render.art.catalogue import emblem, pictures
 from robodrive.render.art.shapes import PICTURE_SIDE, Picture, Shape
 
 _ROUND = 'stroke-linejoin="round" stroke-linecap="round"'
@@ -35,8 +36,9 @@ def sprite() -> str:
     )
 
 
-def icon(name: str) -> str:
-    """One picture as a file of its own."""
+def icon(name: str | None = None) -> str:
+    """One picture as a file of its own: unless it is named, the first game's emblem."""
+    name = name or emblem(next(iter(all_games())))
     corner = -PICTURE_SIDE // 2
     view = f"{corner} {corner} {PICTURE_SIDE} {PICTURE_SIDE}"
     return f'<svg {_NAMESPACE} viewBox="{view}" {_ROUND}>{markup(pictures()[name])}</svg>'

@@ -1,1 +1,1 @@
-"""Every picture, defined once. `svg` and `pdf` draw them; `catalogue` finds them by name."""
+"""Pictures, each defined once: here, or in a game's `art`. `catalogue` finds them by name."""

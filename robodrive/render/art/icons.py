@@ -1,9 +1,7 @@
-"""Pictures for the page's buttons."""
-
-from __future__ import annotations
+"""Pictures for the page's buttons, and the jewel that it gives to a winner."""
 
 from robodrive.render.art.cards import hourglass
-from robodrive.render.art.shapes import (
+from robodrive.render.art.colours import (
     BLUE,
     GREEN,
     INK,
@@ -12,6 +10,9 @@ from robodrive.render.art.shapes import (
     SILVER,
     WHITE,
     YELLOW,
+    tinted,
+)
+from robodrive.render.art.shapes import (
     Picture,
     box,
     flat,
@@ -30,6 +31,20 @@ _PALM = box(-28.5, -4, 60, 48, 20)
 _CHILD = group(
     outlined("M-30 42C-30 2 30 2 30 42Z", BLUE, _BOLD), outlined(oval(0, -18, 21), YELLOW, _BOLD)
 )
+
+
+def jewel() -> Picture:
+    return group(
+        flat("M-22 -26H22L38 -6L0 38L-38 -6Z", PINK),
+        flat("M-22 -26H22L38 -6H-38Z", tinted(PINK, 0.45)),
+        flat("M0 -26L15 -6H-15Z", tinted(PINK, 0.8)),
+        flat("M15 -6H38L0 38Z", "#cf3f7d"),
+        line("M-38 -6H38M-22 -26L-15 -6L0 -26L15 -6L22 -26M-15 -6L0 38L15 -6", width=1.6),
+        line("M-22 -26H22L38 -6L0 38L-38 -6Z"),
+        outlined(star(35, -34, 12, 4, 0.35), YELLOW, 1.6),
+        outlined(star(-33, 27, 9, 4, 0.35), YELLOW, 1.6),
+    )
+
 
 ICONS: dict[str, Picture] = {
     "run": outlined("M-26 -38L38 0L-26 38Z", WHITE, _BOLD),

@@ -10,21 +10,9 @@ import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
-PICTURE_SIDE = 100
+from robodrive.render.art.colours import INK, WHITE
 
-INK = "#26324a"
-WHITE = "#ffffff"
-BLUE = "#2f7fe0"
-YELLOW = "#ffcf33"
-PURPLE = "#9556d6"
-RED = "#e8483f"
-GREEN = "#3fae5a"
-ORANGE = "#f58a2c"
-TEAL = "#17a2a2"
-PINK = "#f0679f"
-SKY = "#bfe9fb"
-STEEL = "#8793a6"
-SILVER = "#dfe4ec"
+PICTURE_SIDE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,8 +102,3 @@ def eye(x: float, y: float, radius: float) -> Group:
         outlined(oval(x, y, radius), WHITE, 1.8),
         flat(oval(x, y - radius / 4, radius * 0.55), INK),
     )
-
-
-def tinted(colour: str, whiteness: float) -> str:
-    channels = bytes.fromhex(colour[1:])
-    return "#" + bytes(round(each + (255 - each) * whiteness) for each in channels).hex()

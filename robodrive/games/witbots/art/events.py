@@ -1,17 +1,10 @@
-"""Witbots' event cards, on the orange sky of Mars."""
+"""The event cards, on the orange sky of Mars."""
 
-from __future__ import annotations
-
-from robodrive.render.art import pieces, tokens
-from robodrive.render.art.cards import CARDS, arrow, bend, card, cross
+from robodrive.games.witbots.art.field import obstacle, rover
+from robodrive.render.art.cards import CARDS, arrow, bend, card
+from robodrive.render.art.colours import BLUE, GREEN, INK, PURPLE, RED, SKY, WHITE, YELLOW
+from robodrive.render.art.liveries import LIVERIES
 from robodrive.render.art.shapes import (
-    BLUE,
-    GREEN,
-    INK,
-    PURPLE,
-    SKY,
-    WHITE,
-    YELLOW,
     Picture,
     box,
     flat,
@@ -28,7 +21,7 @@ from robodrive.render.art.shapes import (
 _MARS_SKY = "#ffd9b3"
 _SAND = "#e9a35c"
 _SLOT_XS = (-30, -10, 10, 30)
-_ROVER = pieces.rover(pieces.LIVERIES["orange"])
+_ROVER = rover(LIVERIES["orange"])
 _SUN = group(
     outlined(star(0, 0, 40, 12, 0.72), YELLOW),
     outlined(oval(0, 0, 23), "#ffe68a", 2),
@@ -37,9 +30,13 @@ _SUN = group(
 )
 
 
+def _cross() -> Picture:
+    return ribbon("M-20 -20L20 20M20 -20L-20 20", RED, 8)
+
+
 def _slots(*over: Picture, skipped: int | None = None) -> Picture:
     four = [outlined(box(x - 8, 10, 16, 22), BLUE, 2) for x in _SLOT_XS]
-    struck = [] if skipped is None else [group(cross(), x=_SLOT_XS[skipped], y=21, scale=0.48)]
+    struck = [] if skipped is None else [group(_cross(), x=_SLOT_XS[skipped], y=21, scale=0.48)]
     return card(_MARS_SKY, *four, *struck, *over)
 
 
@@ -65,9 +62,9 @@ EVENTS: dict[str, Picture] = {
     ),
     "soft-sand": card(
         _MARS_SKY,
-        group(CARDS["forward2"], x=-22, y=-18, scale=0.4),
-        group(cross(), x=-22, y=-18, scale=0.42),
-        group(CARDS["forward"], x=22, y=-18, scale=0.4),
+        group(CARDS["card-forward2"], x=-22, y=-18, scale=0.4),
+        group(_cross(), x=-22, y=-18, scale=0.42),
+        group(CARDS["card-forward"], x=22, y=-18, scale=0.4),
         outlined("M-38 36Q-30 6 -10 22Q10 -2 38 36Z", _SAND),
     ),
     "rewind": _slots(group(arrow(), y=-18, scale=0.78, degrees=-90)),
@@ -88,11 +85,11 @@ EVENTS: dict[str, Picture] = {
     "rockfall": card(
         _MARS_SKY,
         line("M-18 -38V-22M0 -40V-28M18 -38V-22", width=3.5),
-        group(tokens.obstacle(), y=9, scale=0.75),
+        group(obstacle(), y=9, scale=0.75),
     ),
     "marsquake": card(
         _MARS_SKY,
-        group(tokens.obstacle(), y=2, scale=0.75),
+        group(obstacle(), y=2, scale=0.75),
         ribbon("M2 -32L-8 -14L6 -4L-6 12L4 32", WHITE, 3),
         paired(line("M-34 -28L-40 -18L-34 -8", width=3)),
     ),

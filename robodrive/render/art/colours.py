@@ -1,0 +1,20 @@
+"""The colours that pictures share."""
+
+INK = "#26324a"
+WHITE = "#ffffff"
+BLUE = "#2f7fe0"
+YELLOW = "#ffcf33"
+PURPLE = "#9556d6"
+RED = "#e8483f"
+GREEN = "#3fae5a"
+ORANGE = "#f58a2c"
+TEAL = "#17a2a2"
+PINK = "#f0679f"
+SKY = "#bfe9fb"
+STEEL = "#8793a6"
+SILVER = "#dfe4ec"
+
+
+def tinted(colour: str, whiteness: float) -> str:
+    channels = bytes.fromhex(colour[1:])
+    return "#" + bytes(round(each + (255 - each) * whiteness) for each in channels).hex()
