@@ -10,7 +10,7 @@ import sys
 from tests.support import avr_trials
 from tests.support.avr_rover import avr_world
 from tests.support.avr_trials import BYTE_S, MOST_FLASH_BYTES, MOST_STATIC_BYTES, mid_drive
-from tests.support.simavr import BOOTLOADERS, IMAGES, Chip, read_hex
+from tests.support.simavr import BOOTLOADERS, HEX_IMAGES, Chip, read_hex
 
 SEEDS = range(100, 105)
 CARDS = 60
@@ -27,7 +27,7 @@ def report(what: str, value: float, unit: str, most: float | None = None) -> boo
 
 def sizes() -> list[bool]:
     met = []
-    for image in sorted(IMAGES.glob("*.hex")):
+    for image in HEX_IMAGES:
         chip = Chip(image)
         chip.run(2)
         most_flash, most_static = MOST_FLASH_BYTES[image.stem], MOST_STATIC_BYTES[image.stem]

@@ -11,11 +11,11 @@ import random
 import sys
 from collections import Counter
 
-from robodrive.devices.makes.lifter import NodeFault
 from robodrive.files.board import load_board
+from robodrive.makes.lifter.driver import NodeFault
+from robodrive.makes.lifter.protocol import Axis, NodeLayout
+from robodrive.makes.lifter.workshop.calibration import calibrate
 from robodrive.sim.world import SLICE_S
-from robodrive.wire.lifter import Axis, Lie
-from robodrive.workshop.makes.lifter import calibrate
 from tests.support.lifters import at_table, lifter_world, nodes_of, random_move
 
 FIRST_SEED = 70_000
@@ -83,8 +83,10 @@ async def _one_move(table, position, move, tally):
         tally["wrong table"] += body.nodes() != nodes_of(after.scene)
         return after
     await asyncio.sleep(0.1)  # A node that has just been let go is still falling.
-    tally["wrong lie"] += fault.lie == Lie.AS_BEFORE and body.nodes() != nodes_of(position.scene)
-    tally["wrong lie"] += fault.lie == Lie.TURNED and bool(body.tray.strays)
+    tally["misstated"] += fault.layout == NodeLayout.AS_BEFORE and body.nodes() != nodes_of(
+        position.scene
+    )
+    tally["misstated"] += fault.layout == NodeLayout.TURNED and bool(body.tray.strays)
     await table.driver.stop()
     body.disks.dead.clear()
     table.set_out(after.scene)
@@ -138,9 +140,7 @@ def main() -> int:
     everything = sum((one + other for one, other, _ in results.values()), Counter())
     print(f"Lost steps: {everything['lost steps']}.")
     print(f"Faults that stopped nothing: {everything['faults'] - everything['stopped']}.")
-    print(
-        f"Misstated lies: {(faulty + clean)['wrong lie']} at 1x, {everything['wrong lie']} in all."
-    )
+    print(f"Misstated: {(faulty + clean)['misstated']} at 1x, {everything['misstated']} in all.")
     targets = {
         "every fault strikes": faulty["faults"] == MOVES,
         "99.8 % caught": faulty["caught"] >= 0.998 * MOVES,

@@ -1,5 +1,5 @@
 /* The device's end of the session, and the tick that runs everything else.
- * docs/protocol.md has the theory of operation. */
+ * docs/reference/protocol.md has the theory of operation. */
 #include "core/ble_name.h"
 #include "core/commands.h"
 #include "core/settings.h"

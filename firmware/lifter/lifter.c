@@ -195,7 +195,7 @@ uint8_t device_answer(uint8_t query, const void *body, void *reply) {
         .column = memo->column,
         .row = memo->row,
         .quarter_turns = memo->quarter_turns,
-        .lie = memo->lie,
+        .layout = memo->layout,
         .fault = memo->fault,
         .place = memo->place,
         .serial = memo->serial,

@@ -1,4 +1,4 @@
-/* What a port does for the lifter, beyond core/hal.h. The pins are in pins.h.
+/* What a port does for the lifter, beyond core/hal.h. Each port has its own pins.
  * In a set of axes, bit 0 is X, bit 1 is Y and bit 2 is the head's turn. */
 #ifndef LIFTER_HAL_H
 #define LIFTER_HAL_H
@@ -21,14 +21,14 @@ void hal_motors(bool powered);
 
 /* The width of the servo's pulses. There are none until the first call. */
 void hal_servo_us(uint16_t width_us);
-/* Bits 0-3 are PIN_MAGNET_1-4. */
+/* Bits 0-3 are magnets 1-4. */
 void hal_magnets(uint8_t channels);
 
-/* Called by the port's interrupt at SAMPLE_HZ, with the levels of PIN_DISK_1-4, from 0 to 1023. */
+/* Called by the port's interrupt at SAMPLE_HZ, with the levels of disks 1-4, from 0 to 1023. */
 void lifter_sample_interrupt(const uint16_t levels[DISKS]);
-/* The level of PIN_SWITCHES, from 0 to 1023, and valid from the first tick. */
+/* The level of the home switches' pin, from 0 to 1023, and valid from the first tick. */
 uint16_t hal_switches(void);
-/* Whether PIN_RUN is low. */
+/* Whether the emergency stop is in, or its wire is broken. */
 bool hal_emergency_stop(void);
 
 #endif

@@ -7,7 +7,7 @@
 typedef struct __attribute__((packed)) {
     uint8_t column, row;
     int8_t quarter_turns;
-    uint8_t lie;
+    uint8_t layout;
     uint8_t fault; /* 0 for none */
     uint8_t place; /* of the fault: counter-clockwise round the block from its south-west square */
     uint16_t serial;

@@ -56,8 +56,8 @@ bool move_head_to(uint8_t column, uint8_t row, uint8_t quarter) {
     return true;
 }
 
-static void note(uint8_t lie) {
-    memo.lie = lie;
+static void note(uint8_t layout) {
+    memo.layout = layout;
     memo_keep(&memo);
 }
 
@@ -77,7 +77,7 @@ void move_start(const MsgTurnBlock *block) {
                   .row = block->row,
                   .quarter_turns = turns,
                   .serial = block->serial};
-    note(LIE_AS_BEFORE);
+    note(LAYOUT_AS_BEFORE);
     held = stray_clicks = 0;
     stay_down = false;
     if (move_head_to(block->column, block->row, first_quarter)) {
@@ -97,7 +97,7 @@ static void finish(void) {
         uint8_t column = memo.column + (memo.place == 1 || memo.place == 2);
         uint8_t row = memo.row + (memo.place >= 2);
         commands_fail(memo.fault, column | (int32_t)row << 8 | (int32_t)failed_magnet << 16 |
-                                      (int32_t)memo.lie << 24);
+                                      (int32_t)memo.layout << 24);
     }
 }
 
@@ -108,7 +108,7 @@ void move_break_off(uint8_t fault) {
     if (!memo.fault) {
         memo.fault = fault;
     }
-    note(memo.lie == LIE_HELD ? LIE_SCATTERED : memo.lie);
+    note(memo.layout == LAYOUT_HELD ? LAYOUT_SCATTERED : memo.layout);
     finish();
 }
 
@@ -133,7 +133,7 @@ static void release_next(void) {
         magnet_switch(magnet, false);
         return;
     }
-    note(last_quarter == first_quarter ? LIE_AS_BEFORE : LIE_TURNED);
+    note(last_quarter == first_quarter ? LAYOUT_AS_BEFORE : LAYOUT_TURNED);
     if (stay_down) {
         finish();
     } else {
@@ -176,7 +176,7 @@ static void touch(void) {
         return;
     }
     stage = IDLE;
-    note(LIE_SCATTERED);
+    note(LAYOUT_SCATTERED);
     homing_forget();
     commands_fail(FAULT_HOMING_FAILED, AXIS_X);
 }
@@ -188,7 +188,7 @@ static void next_stage(void) {
         lift_aim(false);
         break;
     case LOWER:
-        note(LIE_HELD);
+        note(LAYOUT_HELD);
         magnet_switch(magnet = 0, true);
         break;
     case RAISE:

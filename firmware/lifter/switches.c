@@ -1,7 +1,6 @@
 #include "lifter/switches.h"
 
 #include "lifter/lifter_hal.h"
-#include "lifter/pins.h"
 
 #define OHMS(set)                                                                                  \
     (((set) & 1) * 1L * SWITCH_X_OHMS + ((set) >> 1 & 1) * 1L * SWITCH_Y_OHMS +                    \

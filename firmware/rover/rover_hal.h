@@ -1,4 +1,4 @@
-/* What a port does for the rover, beyond core/hal.h. The pins are in pins.h. */
+/* What a port does for the rover, beyond core/hal.h. Each port has its own pins. */
 #ifndef ROVER_HAL_H
 #define ROVER_HAL_H
 

@@ -12,15 +12,15 @@ from typer import Option
 
 from robodrive.cli import options, output
 from robodrive.control.devices import build_world
-from robodrive.devices.base import Driver, Identity, Make, Setup
+from robodrive.devices.base import Driver, Identity, Setup
 from robodrive.devices.clearance import roomy_square_mm
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.recognition import make_behind
-from robodrive.devices.registry import all_makes
 from robodrive.devices.seating import Seat, link_of, named_make, seat
 from robodrive.errors import DeviceError, InputError
 from robodrive.files.fleet import Fleet, Robot
 from robodrive.links.base import Link
+from robodrive.makes import Make, Role, all_makes, default_make
 from robodrive.model.grid import Facing, Pose, Square
 from robodrive.model.scene import BLOCK_TURNER, Scene
 from robodrive.sim.link import SimLink
@@ -132,6 +132,10 @@ class Bench:
             return f"SIMULATED {self.make.title}: no real robot moves."
         return f"{name}, {self.make.title}, at {self.link.address}. Ctrl-C stops."
 
+    @property
+    def on_floor(self) -> bool:
+        return self.make.role is Role.FLOOR_ROBOT
+
     def record(self) -> dict[str, object]:
         """The keys that begin a report in JSON."""
         return {
@@ -162,17 +166,19 @@ class Bench:
 
     async def _seat(self) -> Seat:
         make = named_make(self.robot)
-        self.make = make or (await make_behind(self.link) if self.link else all_makes()["rover"])
-        if self.make.sweep_mm is None:
+        if make is None and self.link:
+            make = await make_behind(self.link)
+        self.make = make or default_make(Role.FLOOR_ROBOT)
+        if self.make.role is Role.BLOCK_TURNER:
             self.piece = BLOCK_TURNER
         return await seat(self.piece, replace(self.robot, make=self.make.name), self.link)
 
     def _driver_for(self, seated: Seat) -> Driver:
         chosen, sweep_mm = self.options, seated.sweep_mm
         mat = chosen.mat
-        if chosen.fleet is None and sweep_mm and sweep_mm > mat.square_mm:
+        if chosen.fleet is None and sweep_mm > mat.square_mm:
             mat = replace(mat, square_mm=roomy_square_mm(sweep_mm))
-        pieces = {self.piece: _SIMULATED_START} if sweep_mm else {}
+        pieces = {self.piece: _SIMULATED_START} if self.on_floor else {}
         scene = Scene(_BOARD_SIZE, _BOARD_SIZE, frozenset(), pieces)
         self.world = build_world({self.piece: seated}, scene, replace(chosen, fleet=Fleet(mat)))
         setup = Setup(mat if self.follows_lines else replace(mat, line_mm=0))

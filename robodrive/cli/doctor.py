@@ -22,7 +22,6 @@ from robodrive.status import Status
 from robodrive.text import counted
 from robodrive.workshop import computer
 from robodrive.workshop.discovery import ASKED_AT_ONCE, SCAN_S, Search, discover, namesakes
-from robodrive.workshop.routines import offered
 from robodrive.workshop.silence import explain_silence
 
 _NO_ROBOT = Problem(
@@ -134,10 +133,10 @@ def _shared(link: Link | None) -> Problem | None:
 
 
 async def _examine_all(benches: list[bench.Bench]) -> list[_Report]:
-    room = asyncio.Semaphore(ASKED_AT_ONCE)
+    slots = asyncio.Semaphore(ASKED_AT_ONCE)
 
     async def in_turn(each: bench.Bench) -> _Report:
-        async with room:
+        async with slots:
             return await _examine(each)
 
     return await asyncio.gather(*map(in_turn, benches))
@@ -150,7 +149,7 @@ async def _examine(each: bench.Bench) -> _Report:
     try:
         async with each:
             robot = replace(robot, name=robot.name or each.identity.name, make=each.make.name)
-            diagnose = offered(each.make.name, "diagnose")
+            diagnose = each.make.workshop.diagnose
             findings = await diagnose(each.driver) if diagnose else Findings()
     except DeviceError as error:
         problem, driver = error.problem, getattr(each, "driver", None)

@@ -9,13 +9,19 @@ from typer import Argument, Option
 
 from robodrive.cli import output
 from robodrive.cli.options import Json
+from robodrive.errors import InputError
+from robodrive.makes import Flasher, flashable_makes
+from robodrive.text import did_you_mean, listed, quoted, sentences
 
 if TYPE_CHECKING:
     from robodrive.workshop.flash import Flashed
 
+_NAMES = list(flashable_makes())
+_FORCE = f"Turn a {_NAMES[0]}'s board into a {_NAMES[-1]}'s, or the other way."
+
 
 def command(
-    make: Annotated[str, Argument(metavar="rover|lifter", help="What the board is in.")],
+    make: Annotated[str, Argument(metavar="|".join(_NAMES), help="What the board is in.")],
     name: Annotated[
         str | None,
         Option("--name", metavar="NAME", help="What to call it. Otherwise it keeps its name."),
@@ -27,16 +33,18 @@ def command(
     image: Annotated[
         Path | None, Option(metavar="FILE", help="A .hex file that you have built yourself.")
     ] = None,
-    force: Annotated[
-        bool, Option("--force", help="Turn a rover's board into a lifter's, or the other way.")
-    ] = False,
+    force: Annotated[bool, Option("--force", help=_FORCE)] = False,
     as_json: Json = False,
 ) -> None:
-    """Put the firmware on a rover or a lifter over USB, and name it. Calibration is kept."""
     from robodrive.cli.loop import run_main
-    from robodrive.workshop.flash import flash
 
-    flashing = flash(make, port, name=name, image_file=image, force=force, on_progress=output.tell)
+    chosen = flashable_makes().get(make.lower())
+    if chosen is None or chosen.flasher is None:
+        advice = did_you_mean(make, _NAMES)
+        raise InputError("bad-usage", f"There is no firmware for {quoted(make.lower())}. {advice}")
+    flashing = chosen.flasher.flash(
+        chosen, port, name=name, image_file=image, force=force, on_progress=output.tell
+    )
     try:
         flashed = run_main(flashing, virtual=False)
     except KeyboardInterrupt:
@@ -45,17 +53,22 @@ def command(
     if as_json:
         output.emit(flashed.to_dict())
     else:
-        _describe(flashed, renamed=name is not None)
+        _describe(flashed, chosen.flasher, renamed=name is not None)
 
 
-def _describe(flashed: Flashed, *, renamed: bool) -> None:
+command.__doc__ = (
+    f"Put the firmware on {listed((f'a {name}' for name in _NAMES), 'or')} over USB, and name it. "
+    "Calibration is kept."
+)
+
+
+def _describe(flashed: Flashed, flasher: Flasher, *, renamed: bool) -> None:
     called = f'is called "{flashed.name}"' if flashed.name else "has no name"
     output.say(f"Done. The {flashed.make} has firmware {flashed.firmware}, and {called}.")
     if not flashed.name:
         output.say(f"To give it one: robodrive flash {flashed.make} --name alpha")
-    if flashed.make == "rover":
-        wait = " Give it ten seconds to take its new name." if renamed else ""
-        output.say(f"For Bluetooth: unplug it, put its jumper on, and switch it on.{wait}")
+    if advice := sentences(flasher.advice, flasher.advice_if_renamed if renamed else None):
+        output.say(advice)
     if flashed.calibrated:
         output.say("It has kept its calibration.")
     else:

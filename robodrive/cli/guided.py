@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -14,8 +13,8 @@ from robodrive.cli.terminal_guide import SimulatedGuide, TerminalGuide
 from robodrive.devices.guide import Findings
 from robodrive.errors import InputError
 from robodrive.status import Status
-from robodrive.workshop.routines import offered
 
+RoutineName = Literal["selftest", "calibrate"]
 Unattended = Annotated[
     bool,
     Option(
@@ -26,16 +25,17 @@ Unattended = Annotated[
 ]
 
 
-def follow(bench: Bench, routine_name: str, *, yes: bool) -> Findings:
+def follow(bench: Bench, routine_name: RoutineName, *, yes: bool) -> Findings:
     if not (bench.robot.simulated or yes or keyboard.is_terminal()):
         message = f"{routine_name} asks questions, so it needs a terminal. Run it in one."
         raise InputError("needs-a-person", message)
     return run_main(_follow(bench, routine_name, yes), virtual=bench.robot.simulated)
 
 
-async def _follow(bench: Bench, routine_name: str, yes: bool) -> Findings:
+async def _follow(bench: Bench, routine_name: RoutineName, yes: bool) -> Findings:
     async with bench:
-        routine = offered(bench.make.name, routine_name)
+        workshop = bench.make.workshop
+        routine = workshop.selftest if routine_name == "selftest" else workshop.calibrate
         if routine is None:
             message = f"A {bench.make.title} has no {routine_name}. Try `robodrive doctor`."
             raise InputError("no-routine", message)
@@ -44,14 +44,13 @@ async def _follow(bench: Bench, routine_name: str, yes: bool) -> Findings:
         if bench.world is None:
             guide = TerminalGuide(attended=not yes)
         else:
-            people = importlib.import_module(f"robodrive.sim.people.{bench.make.name}")
-            guide = SimulatedGuide(people.person(bench.world, bench.piece))
+            assert workshop.person is not None
+            guide = SimulatedGuide(workshop.person(bench.world, bench.piece))
         try:
-            findings: Findings = await routine(bench.driver, guide)
+            return await routine(bench.driver, guide)
         finally:
             if isinstance(guide, TerminalGuide):
                 guide.clear()
-        return findings
 
 
 def findings_record(findings: Findings) -> dict[str, Any]:

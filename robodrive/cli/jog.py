@@ -17,7 +17,6 @@ from robodrive.errors import InputError, Problem, RobodriveError
 from robodrive.sim.clock import time_held
 from robodrive.sim.referee import true_poses
 from robodrive.workshop import jogging
-from robodrive.workshop.routines import offered
 
 _Move = tuple[str, Awaitable[object]]
 
@@ -52,7 +51,7 @@ def command(
 async def _jog(robot: bench.Bench, given: str, as_json: bool) -> None:
     async with robot:
         output.tell(robot.title)
-        if robot.make.sweep_mm:
+        if robot.on_floor:
             await robot.driver.prepare()
         keyboard = Keyboard()
         if given.strip():
@@ -76,7 +75,7 @@ async def _patiently(typing: Awaitable[str | None]) -> str | None:
 
 async def _converse(robot: bench.Bench, keyboard: Keyboard, as_json: bool) -> None:
     """A slip or a bump is no reason to leave, and Enter stops a move."""
-    known = [jogging.HELP if robot.make.sweep_mm else None, offered(robot.make.name, "JOG_HELP")]
+    known = [jogging.HELP if robot.on_floor else None, robot.make.workshop.jog_help]
     help_text = f"Moves: {', '.join(filter(None, known))}.\nEnter stops a move, and quit leaves."
     output.tell(help_text)
     typing = asyncio.create_task(_next_line(keyboard))
@@ -129,8 +128,8 @@ async def _carry_out(robot: bench.Bench, text: str, as_json: bool) -> None:
 
 
 def _moves(robot: bench.Bench, words: list[str]) -> list[_Move]:
-    own = offered(robot.make.name, "jog_action")
-    if own and not (robot.make.sweep_mm and jogging.is_floor_move(words)):
+    own = robot.make.workshop.jog
+    if own and not (robot.on_floor and jogging.is_floor_move(words)):
         return [(" ".join(words), own(words, robot.driver))]
     return [(str(each.text), robot.driver.perform(each)) for each in jogging.floor_actions(words)]
 

@@ -14,10 +14,10 @@ from robodrive.files.board import load_board
 from robodrive.files.fleet import SQUARE_MM_RANGE, THINNEST_LINE_MM, Fleet, load_fleet
 from robodrive.files.writing import refuse_other_kinds, write_atomically
 from robodrive.limits import BOARD_SIDE
+from robodrive.makes.lifter.protocol import PITCH_MM
 from robodrive.model.mat import Mat
 from robodrive.render.printed.paper import Paper, Parts
 from robodrive.text import counted, quoted
-from robodrive.wire.lifter import PITCH_MM
 
 _LINE_MM_RANGE = (THINNEST_LINE_MM, 30)
 _GRID = "An empty grid"

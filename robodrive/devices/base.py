@@ -5,11 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from robodrive.compiler.actions import Action
 from robodrive.devices.witness import Witness
 from robodrive.errors import DeviceError, Problem
-from robodrive.links.base import Advertisement, Link
+from robodrive.links.base import Link
+from robodrive.makes import Make
 from robodrive.model.mat import Mat
 
 
@@ -54,6 +56,7 @@ class Aftermath:
 class Driver(ABC):
     """One device, from `connect` to `close`. Time comes from the running event loop only."""
 
+    make: ClassVar[Make]
     queue_depth = 1
     """How many `perform` calls may be under way at once. They run in the order of the calls."""
 
@@ -61,11 +64,13 @@ class Driver(ABC):
         self.link = link
         self.setup = setup
         self.health = Health()
-        self.witness = Witness()
+        self.witness = self.make.witness(self) if self.make.witness else Witness()
         self.resent = 0
         """How many commands had to be sent again."""
         self.on_fault: Callable[[DeviceError], None] = lambda fault: None
         """Called when the device fails, whether or not a command is under way."""
+        if self.make.gatt:
+            link.prefer(self.make.gatt)
 
     @abstractmethod
     async def connect(self) -> Identity:
@@ -100,23 +105,3 @@ class Driver(ABC):
     @abstractmethod
     async def close(self) -> None:
         """Let go of the link. It never raises, and is safe at any time."""
-
-
-@dataclass(frozen=True, slots=True)
-class Make:
-    """All that the rest of robodrive knows of one kind of device."""
-
-    name: str
-    """As in the fleet file."""
-    title: str
-    driver: Callable[[Link, Setup], Driver]
-    seconds: Callable[[Action, Mat], float]
-    """How long an action should take."""
-    sweep_mm: float | None
-    """The diameter of the circle that it sweeps as it spins; None if it is no floor robot."""
-    drift: Callable[[Action, Mat], tuple[float, float]] = lambda action, mat: (0.0, 0.0)
-    """The millimetres and degrees of error that one action may add, and that nothing corrects."""
-    recognises: Callable[[Advertisement], bool] = lambda advertisement: False
-    """Our own firmware is behind any UART bridge, so it is known by its hello instead."""
-    tuning_keys: frozenset[str] = frozenset()
-    """What `Setup.tuning` may hold."""

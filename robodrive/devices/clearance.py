@@ -9,6 +9,7 @@ from robodrive.compiler.actions import Action, Drive
 from robodrive.compiler.stage import Abilities, Drift
 from robodrive.devices.seating import Seat
 from robodrive.errors import InputError, Problem
+from robodrive.makes import Role
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 
 _USUAL_ERROR_MM = 15
@@ -59,7 +60,7 @@ def _abilities(seat: Seat, mat: Mat, *, alone: bool) -> Abilities:
             added_mm += abs(action.squares) * mat.square_mm * math.sin(mean_skew_rad)
         return Drift(drift.position_mm + added_mm, drift.heading_deg + added_deg)
 
-    if seat.sweep_mm is None or not any(make.drift(Drive(1), mat)):
+    if make.role is not Role.FLOOR_ROBOT or not any(make.drift(Drive(1), mat)):
         return Abilities(seconds)
     # Alone, its body may overhang the next square as far as the token that may lie there.
     leeway_mm = (mat.square_mm - seat.sweep_mm) / 2 + (ARTWORK_CLEARANCE_MM if alone else 0)

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from robodrive.devices.base import Identity
 from robodrive.errors import DeviceError
 from robodrive.links.base import Link, died_at_once
+from robodrive.makes import all_makes
 from robodrive.wire import messages
 from robodrive.wire.messages import PROTOCOL_VERSION, Welcome
 from robodrive.wire.schema import Vocabulary
-from robodrive.wire.session import HEARTBEAT_S, Event, Greeted, Incompatible, Session, new_token
+from robodrive.wire.session import HEARTBEAT_S, Event, Greeted, HostSession, Incompatible, new_token
 
 GREETING_S = 6.0
 """A board that resets when its port opens spends up to two seconds in its bootloader."""
@@ -28,7 +29,7 @@ class Connection:
         self._link = link
         self._vocabulary = vocabulary
         self._on_event = on_event
-        self.session = Session(1, vocabulary, claim=False)
+        self.session = HostSession(1, vocabulary, claim=False)
         self.on_beat: Callable[[], None] = lambda: None
         self._greeting: asyncio.Future[Greeted | Incompatible] | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -64,7 +65,8 @@ class Connection:
 
     def begin_session(self, *, claim: bool = True) -> None:
         resent = self.session.resent
-        self.session = Session(new_token(), self._vocabulary, claim=claim)
+        avoided = {byte for make in all_makes().values() for byte in make.stray_opcodes}
+        self.session = HostSession(new_token(avoided), self._vocabulary, claim=claim)
         self.session.resent = resent
 
     def flush(self) -> None:

@@ -11,7 +11,7 @@ from typing import ClassVar, TypeVar, cast
 
 from robodrive.devices.base import Driver, Health, Identity, Setup
 from robodrive.devices.connection import Connection, identity_of, wrong_firmware
-from robodrive.devices.registry import require_make
+from robodrive.devices.wrong_make import require_make
 from robodrive.errors import DeviceError, InputError
 from robodrive.links.base import Link
 from robodrive.text import quoted
@@ -44,7 +44,7 @@ STOP_S = 2.0
 SPARE_S = 10.0
 """A command may take twice its expected time, and this much more. Time on hold does not count."""
 LONGEST_HOLD_S = 30.0
-"""In all, for one command. A lifter's magnets do not stay on for ever."""
+"""In all, for one command. A device on hold may have magnets on, which must not be for ever."""
 _STORING_S = 5.0
 _NAME = re.compile(rf"[A-Za-z0-9_-]{{1,{NAME_BYTES}}}")
 
@@ -97,7 +97,7 @@ class FirmwareDriver(Driver):
         return self.vocabulary.settings
 
     async def connect(self) -> Identity:
-        require_make(self.vocabulary.name, self.link.address, await self.link.find())
+        require_make(self.make, self.link.address, await self.link.find())
         try:
             self.welcome = await self._connection.open(claim=True)
             self._check_identity(self.welcome, self.setup.name)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from robodrive.errors import Problem
 
@@ -42,3 +42,20 @@ class Findings:
     measured: Mapping[str, float] = field(default_factory=dict)
     tuning: Mapping[str, float] = field(default_factory=dict)
     """To be kept in the fleet file, for a make that cannot store it."""
+
+
+Reading = dict[str, Any]
+
+
+class Listener(Protocol):
+    """What `robodrive listen` needs of a make."""
+
+    columns: tuple[str, ...]
+    """The keys of a reading."""
+
+    async def listen(
+        self, driver: Any, seconds: float, take: Callable[[Reading], None], *, simulated: bool
+    ) -> None: ...
+
+    def meters(self, reading: Reading) -> list[tuple[str, bool]]:
+        """Given each reading in turn: the lines to show, and whether each is to stand out."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from robodrive.devices.base import Make, Setup
+from robodrive.devices.base import Setup
 from robodrive.devices.connection import identify
-from robodrive.devices.registry import advertised_makes, all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.base import Link
+from robodrive.makes import Make, advertised_makes, all_makes
 from robodrive.text import quoted
 
 

@@ -9,14 +9,13 @@ from collections.abc import Awaitable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from robodrive.devices.base import Make
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.recognition import advertised_make, make_behind
-from robodrive.devices.registry import all_makes
 from robodrive.errors import InputError, Problem
 from robodrive.files.fleet import Robot
 from robodrive.links.address import parse_link
 from robodrive.links.base import Advertisement, Link
+from robodrive.makes import Make, Role, all_makes, default_make
 from robodrive.model.scene import BLOCK_TURNER, Scene
 from robodrive.model.tokens import NODES
 from robodrive.text import did_you_mean, listed, quoted
@@ -32,8 +31,11 @@ class Seat:
     """None for a simulated robot."""
 
     @property
-    def sweep_mm(self) -> float | None:
-        return self.make.sweep_mm and (self.robot.size_mm or self.make.sweep_mm)
+    def sweep_mm(self) -> float:
+        """0 for what does not drive on the floor."""
+        if self.make.role is not Role.FLOOR_ROBOT:
+            return 0.0
+        return self.robot.size_mm or self.make.sweep_mm
 
 
 def pieces_of(scene: Scene) -> list[str]:
@@ -72,7 +74,7 @@ def _misspelt_pieces(options: DriveOptions, scene: Scene) -> list[Problem]:
 async def seat_robots(
     options: DriveOptions, scene: Scene, *, offline: bool = False
 ) -> dict[str, Seat]:
-    """Nothing moves. `offline` touches no link, and takes an unnamed make to be our own."""
+    """Nothing moves. `offline` touches no link, and takes an unnamed make to be the default."""
     pieces = pieces_of(scene)
     robots = _assign(options, pieces, {})
     links = {robot.link: link_of(robot) for robot in robots.values()}
@@ -92,8 +94,8 @@ async def seat(piece: str, robot: Robot, link: Link | None, *, offline: bool = F
     make = named_make(robot)
     if make is None and link and not offline:
         make = await advertised_make(link)
-    make = make or all_makes()[BLOCK_TURNER if piece == BLOCK_TURNER else "rover"]
-    if not _suits(make, piece):
+    make = make or default_make(Role.of(piece))
+    if make.role is not Role.of(piece):
         message = f"A {make.title} cannot play {piece}. Choose another robot for it."
         raise InputError("wrong-make", message, robot.where("make"))
     for key in robot.tuning:
@@ -119,10 +121,6 @@ def named_make(robot: Robot) -> Make | None:
         message = f"{quoted(robot.make)} is not a make. {did_you_mean(robot.make, makes)}"
         raise InputError("bad-value", message, robot.where("make"))
     return makes[robot.make] if robot.make else None
-
-
-def _suits(make: Make, piece: str) -> bool:
-    return (make.sweep_mm is None) == (piece == BLOCK_TURNER)
 
 
 def _assign(
@@ -155,7 +153,7 @@ def _assign(
 
 def _may_play(robot: Robot, piece: str, found: Mapping[str, Make]) -> bool:
     if make := named_make(robot) or found.get(robot.link):
-        return _suits(make, piece)
+        return make.role is Role.of(piece)
     return not robot.plays or (BLOCK_TURNER in robot.plays) == (piece == BLOCK_TURNER)
 
 
@@ -196,7 +194,7 @@ async def _all_finished(calls: Iterable[Awaitable[T]]) -> list[T]:
 async def _ask_makes(
     options: DriveOptions, robots: Mapping[str, Robot], pieces: list[str]
 ) -> dict[str, Make]:
-    """Where a fleet has robots to spare and no makes, ask them: one may be a lifter."""
+    """Where a fleet has robots to spare and no makes, ask them: one may be a block turner."""
     found: dict[str, Make] = {}
     named = {piece.lower() for piece in options.robots}
     while len(options.fleet_robots) > 1:

@@ -21,18 +21,34 @@ class Advertisement:
     rssi_dbm: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class GattProfile:
+    """How a make is spoken to over BLE. UUIDs are in full and in lower case."""
+
+    with_response: bool
+    bytes_per_s: float
+    service: str | None = None
+    """With these three left out, any UART service will do."""
+    write: str | None = None
+    notify: str | None = None
+    identifying_service: str | None = None
+    """One that tells its maker when no advertisement can be heard."""
+
+
 class Link(ABC):
     """A pipe for bytes, which may lose, repeat or damage them. Use it from one event loop."""
 
     address: str
     """As users write it: "serial:COM12", "ble:alpha", "sim"."""
+    carries_packets = False
+    """Whether each `send` arrives whole and by itself. If not, it is a stream."""
 
     async def find(self) -> Advertisement | None:
         """What the device advertises, on a link that has such a thing. Raises DeviceError."""
         return None
 
-    def prefer(self, *, with_response: bool, bytes_per_s: float) -> None:
-        """How a make wants BLE writes made. Call it before `open`; the address's options win."""
+    def prefer(self, profile: GattProfile) -> None:
+        """Call it before `open`. The address's options win."""
         return
 
     async def read(self, characteristic: str) -> bytes | None:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from bleak import BleakClient
 
 from robodrive.errors import DeviceError
-from robodrive.links.base import Advertisement
+from robodrive.links.base import Advertisement, GattProfile
 from robodrive.links.gatt import BLUNO, Uart, find_uart
-from robodrive.links.paced import DEFAULT_BAUD, PacedLink, Session
+from robodrive.links.paced import DEFAULT_BAUD, Opening, PacedLink
 from robodrive.links.radio import Radio, Sighting, shared_radio, unavailable
 from robodrive.text import counted
 
@@ -40,6 +40,8 @@ class BleOptions:
 
 
 class BleLink(PacedLink):
+    carries_packets = True
+
     def __init__(self, address: str, target: str, options: BleOptions) -> None:
         super().__init__(address, options.baud or DEFAULT_BAUD)
         self.target = target
@@ -47,7 +49,7 @@ class BleLink(PacedLink):
         self.options = options
         self.untried_response: bool | None = None
         """Whether to ask for responses next time if writes vanish; None if there is no choice."""
-        self._prefers_response = False
+        self._profile = GattProfile(False, self.bytes_per_s)
         self._response = False
         self._client: BleakClient | None = None
         self._uart: Uart | None = None
@@ -56,10 +58,10 @@ class BleLink(PacedLink):
     def _radio(self) -> Radio:
         return shared_radio(self.options.adapter)
 
-    def prefer(self, *, with_response: bool, bytes_per_s: float) -> None:
-        self._prefers_response = with_response
+    def prefer(self, profile: GattProfile) -> None:
+        self._profile = profile
         if self.options.baud is None:
-            self.bytes_per_s = bytes_per_s
+            self.bytes_per_s = profile.bytes_per_s
 
     async def find(self) -> Advertisement:
         return (await self._sighting()).advertisement
@@ -76,13 +78,13 @@ class BleLink(PacedLink):
                     return bytes(await self._client.read_gatt_char(characteristic))
         return None
 
-    async def _connect(self, session: Session) -> None:
+    async def _connect(self, opening: Opening) -> None:
         """Twice, as radio noise spoils many a first try, and the system forgets idle devices."""
         for last_try in (False, True):
             sighting = await self._sighting()
             try:
                 async with self._radio.turn:
-                    await self._attach(sighting, session)
+                    await self._attach(sighting, opening)
             except DeviceError:
                 raise
             except Exception as error:  # bleak lets each system's own exceptions through.
@@ -94,12 +96,12 @@ class BleLink(PacedLink):
             else:
                 return
 
-    async def _attach(self, sighting: Sighting, session: Session) -> None:
+    async def _attach(self, sighting: Sighting, opening: Opening) -> None:
         def dropped(client: BleakClient) -> None:
             if client is self._client and self._uart is not None:
-                session.lost("the Bluetooth connection dropped")
+                opening.lost("the Bluetooth connection dropped")
 
-        options = self.options
+        options, profile = self.options, self._profile
         client = self._client = BleakClient(
             sighting.device,
             dropped,
@@ -107,24 +109,24 @@ class BleLink(PacedLink):
             winrt={} if options.cache else {"use_cached_services": False},
         )
         await client.connect()
-        uart = find_uart(
-            self.address, client.services, options.service, options.write, options.notify
-        )
-        await self._subscribe(client, uart, session)
+        service = options.service or profile.service
+        write, notify = options.write or profile.write, options.notify or profile.notify
+        uart = find_uart(self.address, client.services, service, write, notify)
+        await self._subscribe(client, uart, opening)
         if not client.is_connected:
             raise ConnectionError("it dropped the connection at once")
         self._uart = uart
-        wanted = uart.wants_response(self._prefers_response)
+        wanted = uart.wants_response(profile.with_response)
         self._response = wanted if options.response is None else options.response
         other = not self._response
         self.untried_response = other if uart.wants_response(other) == other else None
         self._radio.connections += 1
 
-    async def _subscribe(self, client: BleakClient, uart: Uart, session: Session) -> None:
+    async def _subscribe(self, client: BleakClient, uart: Uart, opening: Opening) -> None:
         try:
             async with asyncio.timeout(SUBSCRIBE_TIMEOUT_S):
                 await client.start_notify(
-                    uart.notify, lambda _, data: session.received(bytes(data))
+                    uart.notify, lambda _, data: opening.received(bytes(data))
                 )
         except Exception as error:
             if not client.is_connected or uart.notify.get_descriptor("2902") is not None:

@@ -9,14 +9,13 @@ from bleak.backends.characteristic import BleakGATTCharacteristic
 from bleak.backends.service import BleakGATTService
 
 from robodrive.errors import DeviceError
+from robodrive.makes import all_makes
 
 _BASE = "-0000-1000-8000-00805f9b34fb"
 HM10 = f"0000ffe0{_BASE}"
 NORDIC_UART = "6e400001-b5a3-f393-e0a9-e50e24dcca9e"
 BLUNO = f"0000dfb0{_BASE}"
 UART_SERVICES = (HM10, NORDIC_UART, BLUNO)
-IDENTIFYING_SERVICES = ("48c5d828-ac2a-442d-97a3-0c9822b04979",)
-"""iRobot's. Such a service tells a robot's maker when no advertisement can be heard."""
 
 _WRITABLE = frozenset({"write", "write-without-response"})
 _NOTIFYING = frozenset({"notify", "indicate"})
@@ -31,6 +30,13 @@ class Uart:
         """The preferred kind of write, if the device has it. The wrong kind can fail silently."""
         kind = "write" if preferred else "write-without-response"
         return preferred if kind in self.write.properties else not preferred
+
+
+def known_services() -> list[str]:
+    """All by which a device that does not advertise may be told for a robot."""
+    profiles = [make.gatt for make in all_makes().values() if make.gatt]
+    own = [uuid for each in profiles for uuid in (each.service, each.identifying_service) if uuid]
+    return list(dict.fromkeys([*UART_SERVICES, *own]))
 
 
 def find_uart(

@@ -22,7 +22,7 @@ FLUSH_TIMEOUT_S = 1.0
 DISCONNECT_TIMEOUT_S = 4.0
 
 
-class Session:
+class Opening:
     """One connection. Once it is over, late callbacks from its threads or radio do nothing."""
 
     def __init__(self, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]) -> None:
@@ -54,10 +54,10 @@ class PacedLink(Link):
     def __init__(self, address: str, baud: int) -> None:
         self.address = address
         self.bytes_per_s = baud / BITS_PER_BYTE
-        self._session: Session | None = None
+        self._opening: Opening | None = None
 
     @abstractmethod
-    async def _connect(self, session: Session) -> None:
+    async def _connect(self, opening: Opening) -> None:
         """Raises DeviceError."""
 
     @abstractmethod
@@ -69,35 +69,35 @@ class PacedLink(Link):
 
     async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]) -> None:
         await self.close()
-        session = self._session = Session(on_data, on_lost)
+        opening = self._opening = Opening(on_data, on_lost)
         try:
-            await self._connect(session)
+            await self._connect(opening)
         except BaseException:
             await self.close()
             raise
-        session.writer = asyncio.create_task(self._keep_writing(session))
+        opening.writer = asyncio.create_task(self._keep_writing(opening))
 
     def send(self, data: bytes, *, urgent: bool = False) -> None:
-        session = self._session
-        if session is None or session.over:
+        opening = self._opening
+        if opening is None or opening.over:
             return
         if urgent:
-            session.waiting.clear()
-        if len(session.waiting) < MAX_WAITING:
-            session.waiting.append(data)
-            session.wake.set()
+            opening.waiting.clear()
+        if len(opening.waiting) < MAX_WAITING:
+            opening.waiting.append(data)
+            opening.wake.set()
 
     async def close(self) -> None:
-        session, self._session = self._session, None
-        if session is None:
+        opening, self._opening = self._opening, None
+        if opening is None:
             return
-        session.end()
+        opening.end()
         try:
-            if session.writer is not None:
-                await asyncio.wait([session.writer], timeout=FLUSH_TIMEOUT_S)
+            if opening.writer is not None:
+                await asyncio.wait([opening.writer], timeout=FLUSH_TIMEOUT_S)
         finally:
-            if session.writer is not None:
-                session.writer.cancel()
+            if opening.writer is not None:
+                opening.writer.cancel()
             await self._release()
 
     async def _release(self) -> None:
@@ -106,18 +106,18 @@ class PacedLink(Link):
             async with asyncio.timeout(DISCONNECT_TIMEOUT_S):
                 await self._disconnect()
 
-    async def _keep_writing(self, session: Session) -> None:
+    async def _keep_writing(self, opening: Opening) -> None:
         try:
-            while session.waiting or not session.over:
-                if session.waiting:
-                    await self._write_frame(session.waiting.popleft())
+            while opening.waiting or not opening.over:
+                if opening.waiting:
+                    await self._write_frame(opening.waiting.popleft())
                 else:
-                    session.wake.clear()
-                    await session.wake.wait()
+                    opening.wake.clear()
+                    await opening.wake.wait()
         except TimeoutError:
-            session.lost("it has stopped taking data")
+            opening.lost("it has stopped taking data")
         except Exception as error:  # Each system has its own, termios.error among them.
-            session.lost(f"sending failed ({str(error) or type(error).__name__})")
+            opening.lost(f"sending failed ({str(error) or type(error).__name__})")
 
     async def _write_frame(self, frame: bytes) -> None:
         loop = asyncio.get_running_loop()

@@ -22,7 +22,7 @@ from bleak.exc import BleakBluetoothNotAvailableError, BleakDBusError
 from robodrive.errors import DeviceError
 from robodrive.links.address import same_address, same_name
 from robodrive.links.base import Advertisement
-from robodrive.links.gatt import IDENTIFYING_SERVICES, UART_SERVICES
+from robodrive.links.gatt import UART_SERVICES, known_services
 from robodrive.text import listed, quoted
 
 FIND_TIMEOUT_S = 8.0
@@ -225,7 +225,7 @@ class Radio:
                     bluez={"adapter": self.adapter} if self.adapter else {}
                 )
                 services: dict[str, set[str]] = defaultdict(set)
-                for service in (*UART_SERVICES, *IDENTIFYING_SERVICES):
+                for service in known_services():
                     for device in await adapter.get_connected_devices([service]):
                         services[device.address].add(service)
                         self._seen[device.address] = _held(device, services[device.address])

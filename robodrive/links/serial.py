@@ -15,7 +15,7 @@ from contextlib import suppress
 import serial
 
 from robodrive.links import ports
-from robodrive.links.paced import DEFAULT_BAUD, WRITE_TIMEOUT_S, PacedLink, Session
+from robodrive.links.paced import DEFAULT_BAUD, WRITE_TIMEOUT_S, Opening, PacedLink
 
 READ_TIMEOUT_S = 0.05
 """How soon the reader notices that the link is closing."""
@@ -43,9 +43,9 @@ class SerialLink(PacedLink):
         self._usb_socket: str | None = None
         self._line: _Line | None = None
 
-    async def _connect(self, session: Session) -> None:
+    async def _connect(self, opening: Opening) -> None:
         loop = asyncio.get_running_loop()
-        line = self._line = _Line(loop, session)
+        line = self._line = _Line(loop, opening)
         give_up_s = loop.time() + BUSY_WAIT_S
         while True:
             try:
@@ -86,10 +86,10 @@ class SerialLink(PacedLink):
 class _Line:
     """One opening of a port, with its two threads. Its methods run on `worker`."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, session: Session) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, opening: Opening) -> None:
         self.worker = ThreadPoolExecutor(1, "serial-writer")
         self._loop = loop
-        self._session = session
+        self._opening = opening
         self._closing = threading.Event()
         self._open: tuple[serial.Serial, threading.Thread] | None = None
 
@@ -121,7 +121,7 @@ class _Line:
                     while data and len(data) < MAX_READ and (waiting := port.in_waiting):
                         data += port.read(waiting)
                     if data:
-                        self._loop.call_soon_threadsafe(self._session.received, data)
+                        self._loop.call_soon_threadsafe(self._opening.received, data)
             except Exception as error:  # A dead port may raise termios.error, which is no OSError.
                 reason = f"the port has gone ({error})"
-                self._loop.call_soon_threadsafe(self._session.lost, reason)
+                self._loop.call_soon_threadsafe(self._opening.lost, reason)

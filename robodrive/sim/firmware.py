@@ -7,7 +7,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import ClassVar, Generic, TypeVar, cast
 
 import wasmtime
@@ -23,7 +23,7 @@ BOOTLOADER_S = 1.2
 _WIRE_BYTES = 1024
 _FRAME_OR_TEXT = re.compile(rb"\0[^\0]+\0|[^\0]+")
 
-BoardT = TypeVar("BoardT", bound=ctypes.Structure)
+PinsT = TypeVar("PinsT", bound=ctypes.Structure)
 
 
 class _Port(ctypes.Structure):
@@ -39,23 +39,22 @@ class _Port(ctypes.Structure):
 
 
 @cache
-def _compiled(make: str) -> tuple[wasmtime.Engine, wasmtime.Module]:
+def _compiled(image: Path) -> tuple[wasmtime.Engine, wasmtime.Module]:
     config = wasmtime.Config()
     config.parallel_compilation = False  # Its threads would not survive a fork.
     # By default, each chip would reserve over 4 GB of address space, to grow into.
     config.memory_reservation = config.memory_reservation_for_growth = config.memory_guard_size = 0
     engine = wasmtime.Engine(config)
-    image = resources.files("robodrive").joinpath("images", f"{make}.wasm").read_bytes()
-    return engine, wasmtime.Module(engine, image)
+    return engine, wasmtime.Module(engine, image.read_bytes())
 
 
-class Chip(Generic[BoardT]):
+class Chip(Generic[PinsT]):
     """One boot of a firmware. `board` is the structure that its port's board.c shares."""
 
     def __init__(
-        self, make: str, board: type[BoardT], eeprom: bytes, *, by_watchdog: bool = False
+        self, image: Path, board: type[PinsT], eeprom: bytes, *, by_watchdog: bool = False
     ) -> None:
-        engine, module = _compiled(make)
+        engine, module = _compiled(image)
         self._store = wasmtime.Store(engine)
         exports = wasmtime.Instance(self._store, module, []).exports(self._store)
         calls = {
@@ -95,16 +94,16 @@ class Chip(Generic[BoardT]):
         self._run(self._store)
 
 
-class FirmwareDevice(Device, Generic[BoardT]):
+class FirmwareDevice(Device, Generic[PinsT]):
     """A device that runs our firmware. A subclass wires the chip's board to its physics."""
 
     faults: ClassVar[Mapping[str, FaultKind]] = {
         "reboot": FaultKind("restarts the chip, as a dip in its power would")
     }
 
-    def __init__(self, make: str, board: type[BoardT], eeprom: bytes) -> None:
-        self.chip = Chip(make, board, eeprom)
-        self._make = make
+    def __init__(self, image: Path, board: type[PinsT], eeprom: bytes) -> None:
+        self.chip = Chip(image, board, eeprom)
+        self._image = image
         self._unrun_s = 0.0
         """Negative while the bootloader has the chip."""
         self._unfinished = b""
@@ -117,14 +116,14 @@ class FirmwareDevice(Device, Generic[BoardT]):
     def reboot(self, *, by_watchdog: bool = False) -> None:
         """Only the EEPROM is kept. `chip` is a new one, so keep no reference to its board."""
         board = type(self.chip.board)
-        self.chip = Chip(self._make, board, self.chip.eeprom, by_watchdog=by_watchdog)
+        self.chip = Chip(self._image, board, self.chip.eeprom, by_watchdog=by_watchdog)
         self._unrun_s = -BOOTLOADER_S
         self._unfinished = b""
 
     def count_boots_from(self, boots: int) -> None:
         eeprom = bytearray(self.chip.eeprom)
         eeprom[BOOTS_ADDRESS] = boots % 256
-        self.chip = Chip(self._make, type(self.chip.board), bytes(eeprom))
+        self.chip = Chip(self._image, type(self.chip.board), bytes(eeprom))
 
     def suffer(self, name: str, value: float) -> None:
         self.reboot()

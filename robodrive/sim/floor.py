@@ -65,7 +65,7 @@ class Floor:
         self.collisions: list[Collision] = []
         self._obstacles = {t.square: f"the {t.name}" for t in scene.tokens if t.kind in SOLID}
         self._contacts: set[tuple[str, str]] = set()
-        self._hands = random.Random(f"{seed} hands")
+        self._placing = random.Random(f"{seed} hands")
 
     def add(self, piece: str, body: Body, pose: Pose) -> None:
         self.bodies[piece] = body
@@ -77,9 +77,9 @@ class Floor:
         body.on_mat = pose is not None
         if pose is not None:
             x_mm, y_mm = self.mat.centre_mm(pose.square)
-            body.x_mm = x_mm + self._hands.uniform(-1, 1) * PLACEMENT_ERROR_MM
-            body.y_mm = y_mm + self._hands.uniform(-1, 1) * PLACEMENT_ERROR_MM
-            skew_deg = self._hands.uniform(-1, 1) * PLACEMENT_ERROR_DEG
+            body.x_mm = x_mm + self._placing.uniform(-1, 1) * PLACEMENT_ERROR_MM
+            body.y_mm = y_mm + self._placing.uniform(-1, 1) * PLACEMENT_ERROR_MM
+            skew_deg = self._placing.uniform(-1, 1) * PLACEMENT_ERROR_DEG
             body.heading_rad = math.radians(90 * pose.facing + skew_deg)
             body.on_put_down()
 

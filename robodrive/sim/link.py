@@ -10,6 +10,7 @@ from robodrive.sim.world import World
 
 class SimLink(Link):
     address = "sim"
+    carries_packets = True
 
     def __init__(self, world: World, piece: str) -> None:
         self._world = world

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
 
 from robodrive.devices.guide import Question
 from robodrive.sim.chassis import ReadyMadeRobot
@@ -15,7 +14,7 @@ _RULER_ERROR_MM = 1.0
 _PROTRACTOR_ERROR_DEG = 1.5
 
 
-class _Person:
+class Measurer:
     def __init__(self, world: World, piece: str) -> None:
         robot = world.devices[piece]
         assert isinstance(robot, ReadyMadeRobot)
@@ -63,7 +62,3 @@ class _Person:
             "went-forward": abs(gone_mm / self._square_mm - 1) < 0.1 and abs(turned_deg) < 10,
         }
         return "yes" if seen[key] else "no"
-
-
-def person(world: World, piece: str) -> Callable[[Question], Awaitable[str]]:
-    return _Person(world, piece)

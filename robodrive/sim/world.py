@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import importlib
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NoReturn
 
 from robodrive.errors import DeviceError, InputError
+from robodrive.makes import Role, all_makes, default_make
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Token
@@ -23,7 +23,7 @@ SLICE_S = 0.05
 
 
 class Device(ABC):
-    """A robot or a lifter, as seen from the far end of its link."""
+    """A floor robot or a block turner, as seen from the far end of its link."""
 
     faults: ClassVar[Mapping[str, FaultKind]] = {}
     """What `suffer` can be asked for, by name."""
@@ -92,18 +92,17 @@ class World:
         """Chance for one purpose, unaffected by how much any other has used."""
         return random.Random(f"{self.seed} {purpose}")
 
-    def add(self, piece: str, make: str = "rover") -> Device:
+    def add(self, piece: str, make: str | None = None) -> Device:
         """Build a device, named after its piece, where the scene has that piece."""
+        make = make or default_make(Role.of(piece)).name
         try:
-            module = importlib.import_module(f"robodrive.sim.devices.{make}")
+            device = self.devices[piece] = all_makes()[make].emulator(self, piece)
         except ModuleNotFoundError as missing:
             raise InputError(
                 "no-simulator",
                 f"A {make} cannot be simulated on this computer: {missing.name} is missing. "
                 "Use a real robot with --robot, or judge the program with `robodrive check`.",
             ) from missing
-        device: Device = module.build(self, piece)
-        self.devices[piece] = device
         return device
 
     def connect(

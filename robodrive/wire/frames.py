@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cobs import cobs
 
 from robodrive.wire.messages import Hello, Welcome
-from robodrive.wire.schema import Message
+from robodrive.wire.schema import WireMessage
 
 _LONGEST_BYTES = 255
 _CRC_BYTES = 4
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
     body: bytes
 
     @classmethod
-    def of(cls, message: Message, number: int = 0) -> Frame:
+    def of(cls, message: WireMessage, number: int = 0) -> Frame:
         return cls(message.KIND, number % 256, message.pack())
 
     def encode(self, token: int) -> bytes:

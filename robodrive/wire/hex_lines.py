@@ -1,4 +1,4 @@
-"""BLE packets over a stream of bytes, as iRobot's SDK sends them: in hex, one to a line."""
+"""BLE packets over a stream of bytes, as a maker's SDK may send them: in hex, one to a line."""
 
 from __future__ import annotations
 

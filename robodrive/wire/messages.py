@@ -10,12 +10,12 @@ from robodrive.wire.schema import (
     U8,
     U32,
     Command,
-    Fault,
-    Message,
+    FaultCode,
     Query,
     Reply,
     Vocabulary,
     Wire,
+    WireMessage,
 )
 
 PROTOCOL_VERSION = 1
@@ -32,7 +32,7 @@ GIVE_UP_AFTER_MS = 10_000
 NO_BATTERY = 255
 
 
-class Hello(Message, kind=0x01):
+class Hello(WireMessage, kind=0x01):
     """Asks who is there. With `claim`, a token that is new to the device starts a session."""
 
     protocol: U8
@@ -53,7 +53,7 @@ class Welcome(Reply, kind=0x81):
     name: Annotated[str, Wire("s", NAME_BYTES)]
 
 
-class Heartbeat(Message, kind=0x02):
+class Heartbeat(WireMessage, kind=0x02):
     """Keeps the device going. `go_on` ends the hold that has that number."""
 
     go_on: U8
@@ -70,7 +70,7 @@ class Status(Reply, kind=0x82):
     doubts: U8
 
 
-class Stop(Message, kind=0x03):
+class Stop(WireMessage, kind=0x03):
     """Overtakes and empties the queue, and clears a fault. It finishes when all is still."""
 
 
@@ -105,13 +105,13 @@ VOCABULARY = Vocabulary(
     "core",
     (Hello, Welcome, Heartbeat, Status, Stop, SetName, SetValue, Save, ReadValues, Values),
     (
-        Fault(
+        FaultCode(
             1,
             "bad-command",
             "It was sent a command that its firmware cannot carry out. "
             "Load this release's firmware with `robodrive flash`.",
         ),
-        Fault(
+        FaultCode(
             2,
             "host-silent",
             "It heard nothing from this computer for 10 seconds, and gave up its move. "

@@ -34,7 +34,7 @@ I32 = Annotated[int, Wire("i")]
 
 
 @dataclass_transform(frozen_default=True)
-class Message:
+class WireMessage:
     """A subclass is a frozen dataclass, whose fields go on the wire in order, little-endian."""
 
     KIND: ClassVar[int]
@@ -79,23 +79,23 @@ class Message:
         return cls(*values)
 
 
-class Command(Message):
+class Command(WireMessage):
     """Queued, and carried out exactly once. A device's own have kinds from 0x20 to 0x3F."""
 
 
-class Reply(Message):
+class Reply(WireMessage):
     """From the device. Its kind is that of what it answers, plus 0x80."""
 
 
 R = TypeVar("R", bound=Reply)
 
 
-class Query(Message, Generic[R]):
+class Query(WireMessage, Generic[R]):
     """Answered at once, and harmless to repeat. A device's own have kinds from 0x50 to 0x7F."""
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class FaultCode:
     """Why a device has stopped. A device's own are numbered from 16."""
 
     number: int
@@ -120,8 +120,8 @@ class Vocabulary:
 
     name: str
     """The make, and its folder under firmware/."""
-    messages: tuple[type[Message], ...]
-    faults: tuple[Fault, ...]
+    messages: tuple[type[WireMessage], ...]
+    faults: tuple[FaultCode, ...]
     settings: tuple[Setting, ...] = ()
     constants: Mapping[str, int] = field(default_factory=dict)
     """Other numbers that both ends need."""

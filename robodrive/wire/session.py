@@ -18,11 +18,11 @@ from __future__ import annotations
 import itertools
 import secrets
 from collections import deque
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from robodrive.wire import messages
-from robodrive.wire.finch import OPCODES
 from robodrive.wire.frames import Frame, FrameReader
 from robodrive.wire.messages import (
     GIVE_UP_AFTER_MS,
@@ -34,7 +34,7 @@ from robodrive.wire.messages import (
     Stop,
     Welcome,
 )
-from robodrive.wire.schema import Command, Message, Query, Reply, Vocabulary
+from robodrive.wire.schema import Command, Query, Reply, Vocabulary, WireMessage
 
 HEARTBEAT_S = 0.1
 RESEND_AFTER_S = 0.3
@@ -96,22 +96,22 @@ class Packet(NamedTuple):
 @dataclass(slots=True)
 class _Request:
     ticket: int
-    message: Message
+    message: WireMessage
     number: int = 0
     sent_s: float | None = None
     resent: bool = False
 
 
-def new_token() -> int:
-    """One whose greetings mean nothing to a robot of another make, should one be listening."""
+def new_token(avoided: Set[int]) -> int:
+    """One whose greetings hold none of these bytes, which a robot of another make might obey."""
     while True:
         token = secrets.randbelow(2**32 - 1) + 1
         hellos = (Frame.of(Hello(PROTOCOL_VERSION, token, claim)) for claim in (False, True))
-        if all(OPCODES.isdisjoint(hello.encode(token)) for hello in hellos):
+        if all(avoided.isdisjoint(hello.encode(token)) for hello in hellos):
             return token
 
 
-class Session:
+class HostSession:
     def __init__(self, token: int, vocabulary: Vocabulary, *, claim: bool = True) -> None:
         """The token is never 0. Without `claim`, it only greets, and disturbs no other session."""
         self.welcome: Welcome | None = None

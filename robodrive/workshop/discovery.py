@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from robodrive.devices.connection import identify
-from robodrive.devices.registry import advertised_makes
 from robodrive.errors import DeviceError, Problem
 from robodrive.links import ports
 from robodrive.links.address import ble_address, parse_link, with_option
-from robodrive.links.base import Link
+from robodrive.links.base import Advertisement, Link
+from robodrive.makes import advertised_makes, all_makes
 from robodrive.text import listed, quoted
 from robodrive.workshop.computer import bluetooth_problem
 
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 SCAN_S = 4.0
 ASKED_AT_ONCE = 3
 """Fewer BLE connections than the cheapest adapter can hold."""
-_BIRDBRAIN = re.compile(r"(FN|BB|MB)[0-9A-F]{5}", re.IGNORECASE)
-"""A Finch, a Hummingbird or a bare micro:bit with BirdBrain's firmware. None is a rover."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +88,7 @@ async def discover(search: Search) -> Survey:
 
 
 def fleet_name(name: str) -> str:
-    """A name as a key of the fleet file. A Root's may have spaces, or anything else."""
+    """A name as a key of the fleet file. A bought robot's may have spaces, or anything else."""
     return re.sub(r"[^\w-]+", " ", name.lower()).strip().replace(" ", "-")
 
 
@@ -141,15 +139,19 @@ async def _in_range(search: Search) -> Survey:
     except DeviceError as error:
         return Survey((), error.problem)
     names = Counter(_advertised_name(sighting).casefold() for sighting in sightings)
-    room = asyncio.Semaphore(ASKED_AT_ONCE)
+    slots = asyncio.Semaphore(ASKED_AT_ONCE)
 
     async def look_at(sighting: Sighting) -> Found | None:
-        async with room:
+        async with slots:
             unique = names[_advertised_name(sighting).casefold()] == 1
             return await _examine(sighting, search, unique)
 
     found = [each for each in await asyncio.gather(*map(look_at, sightings)) if each]
     return Survey(tuple(sorted(found, key=lambda each: ((each.name or "").lower(), each.link))))
+
+
+def _is_ruled_out(seen: Advertisement) -> bool:
+    return any(make.rules_out(seen) for make in all_makes().values())
 
 
 def _advertised_name(sighting: Sighting) -> str:
@@ -169,7 +171,7 @@ async def _examine(sighting: Sighting, search: Search, name_is_unique: bool) -> 
         # Asking which it is would stop a robot that another program may be driving.
         make = makes[0].name if len(makes) == 1 else None
         found = replace(found, make=make, name=name if fleet_name(name) else make)
-    elif not seen.services.intersection(UART_SERVICES) or _BIRDBRAIN.fullmatch(name):
+    elif not seen.services.intersection(UART_SERVICES) or _is_ruled_out(seen):
         return None
     elif search.ask and name and not sighting.held:
         found = await _ask(parse_link(found.link), found)

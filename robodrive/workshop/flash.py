@@ -6,22 +6,20 @@ import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from robodrive.devices.base import Identity, Setup
 from robodrive.devices.connection import identify
 from robodrive.devices.firmware import FirmwareDriver, check_name
-from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError, InputError, Where
 from robodrive.links import ports
 from robodrive.links.address import parse_link
 from robodrive.links.serial import SerialLink
-from robodrive.text import did_you_mean, listed, quoted
+from robodrive.makes import Make, flashable_makes
+from robodrive.text import listed, quoted
 from robodrive.workshop import avrdude
 
-MAKES = ("rover", "lifter")
 ASKING_S = 3.5
 """How long a board gets to say what it is. A new one never answers."""
 _LONGEST_IMAGE_BYTES = 200_000
@@ -41,8 +39,8 @@ class Flashed:
         return {"format": 1, **asdict(self), "errors": []}
 
 
-async def flash(
-    make: str,
+async def flash_arduino(
+    make: Make,
     port: str | None = None,
     *,
     name: str | None = None,
@@ -51,10 +49,6 @@ async def flash(
     on_progress: Callable[[str], None] = lambda step: None,
 ) -> Flashed:
     """Write the firmware, see it start, and name it. Raises InputError or DeviceError."""
-    make = make.lower()
-    if make not in MAKES:
-        message = f"There is no firmware for {quoted(make)}. {did_you_mean(make, MAKES)}"
-        raise InputError("bad-usage", message)
     if name is not None:
         check_name(name)
     image = await asyncio.to_thread(_read_image, make, image_file)
@@ -63,9 +57,9 @@ async def flash(
 
     on_progress(f"Looking at the board on {link.port}...")
     if not force:
-        await _refuse_other_make(link, make)
+        await _refuse_other_make(link, make.name)
     bootloader = await avrdude.find_bootloader(link.port)
-    on_progress(f"Writing the {make}'s firmware. Leave it plugged in...")
+    on_progress(f"Writing the {make.name}'s firmware. Leave it plugged in...")
     await avrdude.write_image(program, link.port, bootloader, image)
     on_progress("Starting it...")
     try:
@@ -75,14 +69,14 @@ async def flash(
             error.problem.code,
             f"The firmware was written, but then something went wrong. {error.problem.message}",
         ) from error
-    return Flashed(
-        link.address, bootloader.name, make, identity.name or None, identity.firmware, calibrated
-    )
+    name = identity.name or None
+    return Flashed(link.address, bootloader.name, make.name, name, identity.firmware, calibrated)
 
 
-def _read_image(make: str, path: Path | None) -> bytes:
+def _read_image(make: Make, path: Path | None) -> bytes:
     if path is None:
-        return resources.files("robodrive").joinpath("images", f"{make}.hex").read_bytes()
+        assert make.flasher is not None
+        return make.flasher.image.read_bytes()
     advice = "Give the .hex file that `make -C firmware` builds, or leave out --image."
     try:
         with path.open("rb") as file:
@@ -96,8 +90,8 @@ def _read_image(make: str, path: Path | None) -> bytes:
         message = f"This is not a whole firmware image. {advice}"
         raise InputError("bad-image", message, Where(str(path)))
     contents = b"".join(record[4:-1] for record in records)
-    named = [each for each in MAKES if f"{each}\0".encode() in contents]
-    if named and make not in named:
+    named = [each for each in flashable_makes() if f"{each}\0".encode() in contents]
+    if named and make.name not in named:
         message = f"This is a {named[0]}'s firmware, and would drive the wrong pins. {advice}"
         raise InputError("bad-image", message, Where(str(path)))
     return image
@@ -152,9 +146,9 @@ async def _refuse_other_make(link: SerialLink, make: str) -> None:
         )
 
 
-async def _start_and_name(link: SerialLink, make: str, name: str | None) -> tuple[Identity, bool]:
+async def _start_and_name(link: SerialLink, make: Make, name: str | None) -> tuple[Identity, bool]:
     """Who it now is, and whether it has a calibration."""
-    driver = all_makes()[make].driver(link, Setup())
+    driver = make.driver(link, Setup())
     assert isinstance(driver, FirmwareDriver)
     try:
         identity = await driver.connect()

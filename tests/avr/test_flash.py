@@ -7,17 +7,18 @@ import pytest
 
 from robodrive.errors import InputError
 from robodrive.links import ports
-from robodrive.wire import rover
+from robodrive.makes.rover import protocol as rover
 from robodrive.wire.eeprom import eeprom_image
 from robodrive.wire.messages import ReadValues, Values
 from robodrive.workshop import avrdude
 from tests.support.avr_trials import ask, greet
 from tests.support.cli import cli
-from tests.support.simavr import IMAGES, Chip, read_hex
+from tests.support.firmware_headers import built_image
+from tests.support.simavr import Chip, read_hex
 from tests.support.tools import require
 from tests.support.usb_port import usb_port
 
-ROVER = IMAGES / "rover.hex"
+ROVER = built_image("rover.hex")
 IDLE_PROGRAM = ":02000000FFCF30\n:00000001FF\n"
 
 
@@ -140,9 +141,9 @@ def test_an_avrdude_that_takes_too_long_is_ended(monkeypatch, idle_image):
         (["rover", "--port", "serial:loop://"], 2, "bad-link"),
         (["rover", "--port", ""], 2, "bad-link"),
         (["rover", "--image", "missing.hex"], 2, "bad-image"),
-        (["rover", "--image", IMAGES / "lifter.hex"], 2, "bad-image"),
-        (["lifter", "--image", IMAGES / "rover.hex"], 2, "bad-image"),
-        (["rover", "--image", IMAGES / "rover.wasm"], 2, "bad-image"),
+        (["rover", "--image", built_image("lifter.hex")], 2, "bad-image"),
+        (["lifter", "--image", built_image("rover.hex")], 2, "bad-image"),
+        (["rover", "--image", built_image("rover.wasm")], 2, "bad-image"),
         (["rover"], 3, "port-missing"),
     ],
 )

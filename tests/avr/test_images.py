@@ -2,16 +2,16 @@
 
 import pytest
 
-from robodrive.devices.registry import all_makes
+from robodrive.makes import all_makes
 from robodrive.wire.frames import Frame
 from robodrive.wire.messages import ReadValues, Save, SetName, SetValue, Values
 from tests.support.avr_trials import MOST_FLASH_BYTES, MOST_STATIC_BYTES, TOKEN, ask, greet
-from tests.support.simavr import BOOTLOADERS, IMAGES, Chip, read_hex
+from tests.support.simavr import BOOTLOADERS, HEX_IMAGES, Chip, read_hex
 
 BOOT_S = 1.6
 
 
-@pytest.fixture(params=sorted(IMAGES.glob("*.hex")), ids=lambda image: image.stem)
+@pytest.fixture(params=HEX_IMAGES, ids=lambda image: image.stem)
 def image(request):
     return request.param
 
@@ -86,7 +86,7 @@ def stored(chip):
 
 @pytest.mark.parametrize("earlier_saves", [1, 2])
 def test_a_power_cut_in_any_write_leaves_the_old_settings_or_the_new(image, earlier_saves):
-    setting = all_makes()[image.stem].driver.vocabulary.settings[0]
+    setting = all_makes()[image.stem].driver.load().vocabulary.settings[0]
     old, new = ("old", setting.low), ("a-newer-name", setting.high)
     chip = started(image)
 

@@ -9,7 +9,7 @@ import pytest
 
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.errors import DeviceError
-from robodrive.wire.rover import (
+from robodrive.makes.rover.protocol import (
     TOP_STEPS_PER_S,
     DriveSquares,
     ReadInputs,

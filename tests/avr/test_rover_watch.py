@@ -7,9 +7,9 @@ import pytest
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.devices.witness import Disputed, Evidence, Seen, Unseen
 from robodrive.errors import DeviceError
+from robodrive.makes.rover.protocol import ReadSenses
+from robodrive.makes.rover.workshop.gyro_trials import turned_deg
 from robodrive.model.grid import Pose
-from robodrive.wire.rover import ReadSenses
-from robodrive.workshop.makes.rover.gyro_trials import turned_deg
 from tests.support.avr_rover import avr_world
 from tests.support.rovers import on_bench
 from tests.support.simavr import BOOTLOADERS

@@ -7,8 +7,8 @@ import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, Spin
 from robodrive.devices.base import Setup
-from robodrive.sim.devices.lifter import Lifter
-from robodrive.sim.devices.rover import Rover
+from robodrive.makes.lifter.emulator import Lifter
+from robodrive.makes.rover.emulator import Rover
 from robodrive.wire.eeprom import EEPROM_BYTES
 from tests.support.lifters import at_table, block, lifter_world
 from tests.support.meddled_runs import first_firmware

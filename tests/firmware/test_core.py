@@ -2,9 +2,11 @@
 
 import pytest
 
-from robodrive.sim.devices.rover import Rover
-from robodrive.sim.rover_body import RoverBody
-from robodrive.wire import messages, rover
+from robodrive.makes.rover import protocol as rover
+from robodrive.makes.rover.emulator import Rover
+from robodrive.makes.rover.physics.body import RoverBody
+from robodrive.makes.rover.protocol import DriveSquares, PlayTune, Signal, SpinQuarters, TurnWheels
+from robodrive.wire import messages
 from robodrive.wire.eeprom import eeprom_image
 from robodrive.wire.frames import Frame, FrameReader
 from robodrive.wire.messages import (
@@ -20,7 +22,6 @@ from robodrive.wire.messages import (
     Values,
     Welcome,
 )
-from robodrive.wire.rover import DriveSquares, PlayTune, Signal, SpinQuarters, TurnWheels
 from robodrive.wire.schema import Vocabulary
 from tests.support.rovers import rover_world
 

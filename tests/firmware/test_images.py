@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from firmware.generate import generated, vocabularies
-from robodrive.wire import messages, rover
+from robodrive.makes.rover import protocol as rover
+from robodrive.wire import messages
 from robodrive.wire.schema import Command, Query, Reply
-from tests.support.firmware_headers import defines
+from tests.support.firmware_headers import built_image, defines
 from tests.support.tools import require
 
 ROOT = Path(__file__).parents[2]
 FIRMWARE = ROOT / "firmware"
-IMAGES = ROOT / "robodrive/images"
 SUFFIXES = {"wasm": "wasm", "avr": "hex"}
 BUILDS = {
     f"{folder.name}.{SUFFIXES[folder.parent.name]}": (folder.parent.name, folder.name)
@@ -31,7 +31,7 @@ def test_an_image_is_not_older_than_its_sources(image):
         path.relative_to(FIRMWARE).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in sources
     }
-    lines = (IMAGES / f"{image}.sources").read_text().splitlines()
+    lines = built_image(f"{image}.sources").read_text().splitlines()
     then = {name: digest for digest, name in map(str.split, lines)}
     assert then == now, "run make -C firmware"
 
@@ -45,7 +45,7 @@ def test_a_rebuild_gives_the_committed_image(image, tmp_path):
         pytest.importorskip("ziglang")
     command = [make, "-s", "-C", FIRMWARE, f"PYTHON={sys.executable}", f"OUT={tmp_path}", image]
     subprocess.run(command, check=True)
-    assert (tmp_path / image).read_bytes() == (IMAGES / image).read_bytes()
+    assert (tmp_path / image).read_bytes() == built_image(image).read_bytes()
 
 
 def test_generated_files_are_up_to_date():

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from robodrive.sim.table.disks import ENVELOPE_MS
+from robodrive.makes.lifter.physics.disks import ENVELOPE_MS
 from tests.support.firmware_headers import defines
 from tests.support.hardware import HARDWARE, Wiring, pin_name, read_table
 
 LIFTER = HARDWARE / "lifter"
-DEFINES = defines("lifter/pins.h")
+DEFINES = defines("ports/avr/lifter/pins.h") | defines("lifter/switches.h")
 PINS = {name: f"UNO.{pin_name(n)}" for name, n in DEFINES.items() if name.startswith("PIN_")}
 AXES, FOUR = ("X", "Y", "TURN"), (1, 2, 3, 4)
 GROUND, TWELVE_VOLTS = "UNO.GND", "FUSE.out"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from manifold3d import Manifold
 
-from robodrive.wire import rover
+from robodrive.makes.rover import protocol as rover
 from tests.support.firmware_headers import defines
 from tests.support.hardware import (
     HARDWARE,

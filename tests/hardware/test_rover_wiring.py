@@ -6,7 +6,9 @@ from tests.support.firmware_headers import defines
 from tests.support.hardware import HARDWARE, Wiring, pin_name, read_table
 
 ROVER = HARDWARE / "rover"
-PINS = {name: f"NANO.{pin_name(number)}" for name, number in defines("rover/pins.h").items()}
+PINS = {
+    name: f"NANO.{pin_name(number)}" for name, number in defines("ports/avr/rover/pins.h").items()
+}
 BATTERY = defines("rover/battery.h")
 LOGIC_V = BATTERY["ADC_REFERENCE_MV"] / 1000
 NEW_ALKALINES_V = 6.6

@@ -2,7 +2,7 @@
 
 import pytest
 
-from robodrive.devices.makes.lifter import NodeFault
+from robodrive.makes.lifter.driver import NodeFault
 from robodrive.model.effects import BlockRotated
 from robodrive.model.grid import Square
 from tests.support.avr_lifter import avr_lifter_world

@@ -6,13 +6,13 @@ import contextlib
 import pytest
 
 from benchmarks.lifter import trial
-from robodrive.devices.makes.lifter import NodeFault, last_block
 from robodrive.errors import DeviceError
 from robodrive.files.bundled import solution_path
+from robodrive.makes.lifter.driver import NodeFault, last_block
+from robodrive.makes.lifter.protocol import TRIES, Axis, NodeLayout, ReadLevels, ReadState
+from robodrive.makes.lifter.workshop.diagnosis import diagnose
 from robodrive.model.effects import BlockRotated
 from robodrive.model.grid import Square
-from robodrive.wire.lifter import TRIES, Axis, Lie, ReadLevels, ReadState
-from robodrive.workshop.makes.lifter import diagnose
 from tests.support.cli import cli
 from tests.support.lifters import at_table, block, lifter_world, nodes_of
 
@@ -37,7 +37,12 @@ async def fault_of(table, move):
 
 def test_a_sample_of_injected_faults_is_caught_and_named():
     tally = trial("small-duel", 11, 32, faulty=True)
-    assert (tally["faults"], tally["caught"], tally["named"], tally["wrong lie"]) == (32, 32, 32, 0)
+    assert (tally["faults"], tally["caught"], tally["named"], tally["misstated"]) == (
+        32,
+        32,
+        32,
+        0,
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,10 +96,10 @@ def test_a_stuck_node_is_not_lifted():
     async def scenario(table):
         fault = await fault_of(table, table.driver.perform(MOVE))
         await asyncio.sleep(2)
-        assert (fault.problem.code, str(fault.square), fault.lie) == (
+        assert (fault.problem.code, str(fault.square), fault.layout) == (
             "node-stuck",
             "b3",
-            Lie.TURNED,
+            NodeLayout.TURNED,
         )
         assert "has been turned anticlockwise" in str(fault)
         assert {token.square for token in turned(table) - table.body.nodes()} == {fault.square}
@@ -122,7 +127,7 @@ def test_a_drop_stops_it_at_once_and_for_good(seed):
         await asyncio.sleep(0.3)  # Braking from full speed takes 0.24 s.
         stopped_at = table.place
         fault = await fault_of(table, move)
-        assert (fault.problem.code, fault.lie) == ("node-dropped", Lie.SCATTERED)
+        assert (fault.problem.code, fault.layout) == ("node-dropped", NodeLayout.SCATTERED)
         assert fault.square == table.body.tray.mishaps[0].square
         await table.driver.stop()
         await table.driver.close()
@@ -139,7 +144,7 @@ def test_magnets_do_not_stay_on_for_ever_and_it_knows_what_that_did():
         await asyncio.sleep(115)
         assert table.body.energised == 15
         await table.until(lambda: table.faults, limit_s=10)
-        assert (table.body.energised, table.faults[0].lie) == (0, Lie.SCATTERED)
+        assert (table.body.energised, table.faults[0].layout) == (0, NodeLayout.SCATTERED)
 
     at_table(scenario)
 
@@ -152,7 +157,7 @@ def test_the_emergency_stop_freezes_it_and_drops_nothing():
         fault = await fault_of(table, move)
         await table.driver.stop()
         await asyncio.sleep(3)
-        assert (fault.problem.code, fault.lie) == ("emergency-stop", Lie.SCATTERED)
+        assert (fault.problem.code, fault.layout) == ("emergency-stop", NodeLayout.SCATTERED)
         assert (table.place, len(table.body.tray.carried)) == (stopped_at, 4)
         assert not (await table.driver.ask(ReadState())).homed
         table.set_out(table.world.scene)
@@ -193,11 +198,11 @@ def test_with_its_host_gone_it_leaves_nodes_on_squares_and_can_say_how(after_s):
         driver = await table.reconnected()
         state = await driver.ask(ReadState())
         assert last_block(state) == MOVE
-        assert (state.lie, table.body.nodes()) in (
-            (Lie.AS_BEFORE, nodes_of(table.world.scene)),
-            (Lie.TURNED, turned(table)),
+        assert (state.layout, table.body.nodes()) in (
+            (NodeLayout.AS_BEFORE, nodes_of(table.world.scene)),
+            (NodeLayout.TURNED, turned(table)),
         )
-        words = "has been turned" if state.lie == Lie.TURNED else "lie as they did before"
+        words = "has been turned" if state.layout == NodeLayout.TURNED else "lie as they did before"
         assert words in (await diagnose(driver)).passed[-1]
 
     at_table(scenario)
@@ -218,8 +223,10 @@ def test_a_stop_halts_it_and_the_next_command_puts_the_nodes_down(after_s):
         await asyncio.sleep(2)
         assert table.place == stopped_at
         await table.driver.put_back()
-        lie = (await table.driver.ask(ReadState())).lie
-        assert table.body.nodes() == turned(table) if lie == Lie.TURNED else as_before(table)
+        layout = (await table.driver.ask(ReadState())).layout
+        assert (
+            table.body.nodes() == turned(table) if layout == NodeLayout.TURNED else as_before(table)
+        )
 
     at_table(scenario)
 
@@ -242,7 +249,7 @@ def test_after_a_reset_in_mid_carry_it_says_that_the_nodes_fell():
         move = await table.carrying(MOVE)
         table.inject("reboot")
         fault = await fault_of(table, move)
-        assert (fault.problem.code, fault.lie) == ("rebooted", Lie.SCATTERED)
+        assert (fault.problem.code, fault.layout) == ("rebooted", NodeLayout.SCATTERED)
         assert len(table.body.tray.strays) == 4
         assert (await diagnose(await table.reconnected())).problems[-1].code == "nodes-scattered"
 
@@ -257,7 +264,7 @@ def test_the_record_of_the_last_move_survives_going_round_its_ring():
             if number >= 20:
                 table.inject("reboot")
                 state = await (await table.reconnected()).ask(ReadState())
-                assert (last_block(state), state.lie) == (action, Lie.TURNED)
+                assert (last_block(state), state.layout) == (action, NodeLayout.TURNED)
 
     at_table(scenario)
 

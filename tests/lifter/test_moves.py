@@ -7,14 +7,14 @@ import pytest
 
 from benchmarks.lifter import trial
 from robodrive.compiler.actions import Drive, RotateBlock
-from robodrive.devices.makes.lifter import seconds
 from robodrive.errors import DeviceError
+from robodrive.makes.lifter import protocol as lifter
+from robodrive.makes.lifter.driver import seconds
+from robodrive.makes.lifter.physics import body, gantry, tray
+from robodrive.makes.lifter.protocol import Axis, Energise, GoTo, Nudge, TurnBlock
 from robodrive.model.effects import BlockRotated
 from robodrive.model.grid import Square
 from robodrive.model.mat import Mat
-from robodrive.sim.table import body, gantry, tray
-from robodrive.wire import lifter
-from robodrive.wire.lifter import Axis, Energise, GoTo, Nudge, TurnBlock
 from tests.support.cli import cli, write_game
 from tests.support.firmware_headers import defines
 from tests.support.lifters import at_table, block, lifter_world, nodes_of
@@ -185,7 +185,7 @@ def test_a_bad_link_plays_each_move_exactly_once():
 
 
 def test_python_and_the_firmware_share_their_figures():
-    geometry, pins = defines("lifter/geometry.h"), defines("lifter/pins.h")
+    geometry, pins = defines("lifter/geometry.h"), defines("lifter/switches.h")
     shared = {name: getattr(lifter, name) for name in geometry if hasattr(lifter, name)}
     assert len(shared) == 15
     assert shared == {name: geometry[name] for name in shared}

@@ -7,8 +7,10 @@ import statistics
 import pytest
 
 from robodrive.errors import DeviceError
-from robodrive.sim.table.disks import Disks
-from robodrive.workshop.makes.lifter import calibrate, diagnose, selftest
+from robodrive.makes.lifter.physics.disks import Disks
+from robodrive.makes.lifter.workshop.calibration import calibrate
+from robodrive.makes.lifter.workshop.diagnosis import diagnose
+from robodrive.makes.lifter.workshop.wiring import selftest
 from tests.support.cli import cli
 from tests.support.emulator import emulated
 from tests.support.lifters import at_table, block, lifter_world

@@ -16,6 +16,7 @@ from robodrive.errors import DeviceError, InputError
 from robodrive.files.board import load_board
 from robodrive.links import radio
 from robodrive.links.address import parse_link
+from robodrive.links.base import GattProfile
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
 from robodrive.sim.clock import run_virtual
@@ -75,7 +76,7 @@ async def test_characteristics_and_write_type_are_chosen_by_their_properties(blu
 async def test_a_make_chooses_its_write_type_and_gets_packets_whole(bluez):
     root = add_echo(bluez, "Root", NORDIC_UART, baud=None, manufacturer_data={0x600: b"RT1"})
     host = Listener(f"ble:{root.address.lower()}")
-    host.link.prefer(with_response=True, bytes_per_s=2000)
+    host.link.prefer(GattProfile(with_response=True, bytes_per_s=2000))
     advertisement = await host.link.find()
     assert (advertisement.name, advertisement.services) == ("Root", {nordic(1)})
     assert advertisement.manufacturer_data == {0x600: b"RT1"}

@@ -13,12 +13,12 @@ import pytest
 import serial
 
 from robodrive.devices.base import Setup
-from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links import ports
 from robodrive.links import serial as serial_link
 from robodrive.links.address import parse_link
 from robodrive.links.base import Link
+from robodrive.makes import all_makes
 from robodrive.sim.clock import run_virtual
 from tests.support.listener import Listener, until
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from robodrive.files.board import parse_board
+from robodrive.makes.irobot import protocol as irobot
 from robodrive.model.grid import Square
 from robodrive.model.mat import Mat
 from robodrive.sim.world import World
-from robodrive.wire import irobot
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli_process, write_game
 from tests.support.games import turtles_board

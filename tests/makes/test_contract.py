@@ -7,9 +7,9 @@ import random
 import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, RotateBlock, Spin
-from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.base import Advertisement
+from robodrive.makes import all_makes
 from robodrive.model.grid import Square
 from tests.support.makes import FLOOR_MAKES, START, bench, virtual
 

@@ -4,11 +4,11 @@ import pytest
 
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.devices.ready_made.motion import Motion
-from robodrive.devices.registry import all_makes
 from robodrive.links.base import Advertisement
 from robodrive.links.gatt import HM10
+from robodrive.makes import all_makes
+from robodrive.makes.finch import protocol as finch
 from robodrive.sim.floor import Body
-from robodrive.wire import finch
 from robodrive.workshop.ready_made import diagnose
 from tests.support.makes import START, bench, is_move, virtual
 

@@ -4,11 +4,11 @@ from contextlib import nullcontext
 import pytest
 
 from robodrive.compiler.actions import Drive, Gesture, Spin
-from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.base import Advertisement
-from robodrive.wire import irobot
-from robodrive.wire.irobot import Packet
+from robodrive.makes import all_makes
+from robodrive.makes.irobot import protocol as irobot
+from robodrive.makes.irobot.protocol import Packet
 from robodrive.workshop.ready_made import diagnose
 from tests.support.makes import PIECE, START, bench, is_move, virtual
 
@@ -156,7 +156,7 @@ async def test_ids_count_up_through_the_wrap(name):
 async def test_it_is_left_stopped_and_told_to_drop_the_link(name):
     async with bench(name) as robot:
         await robot.driver.close()
-        last = [Packet.decode(data).message for data in robot.link.sent[-3:]]
+        last = [Packet.decode(data).kind for data in robot.link.sent[-3:]]
         assert last == [irobot.STOP, irobot.LIGHTS, irobot.DISCONNECT]
 
 

@@ -8,8 +8,8 @@ import pytest
 from robodrive.compiler.actions import Drive
 from robodrive.devices.ready_made.driver import ReadyMadeDriver
 from robodrive.errors import DeviceError
+from robodrive.makes.irobot.emulator import IRobot
 from robodrive.sim.clock import run_virtual
-from robodrive.sim.irobot import IRobot
 from tests.support.makes import READY_MADE, bench
 from tests.support.mishaps import MISHAPS, trial
 

@@ -6,13 +6,13 @@ from bleak import BleakAdapter
 from robodrive.devices.base import Setup
 from robodrive.devices.connection import identify
 from robodrive.devices.recognition import make_behind
-from robodrive.devices.registry import all_makes
 from robodrive.errors import DeviceError
 from robodrive.links.address import parse_link
 from robodrive.links.base import Link
-from robodrive.links.gatt import IDENTIFYING_SERVICES
+from robodrive.links.gatt import known_services
+from robodrive.makes import all_makes
+from robodrive.makes.irobot import protocol as irobot
 from robodrive.sim.clock import run_virtual
-from robodrive.wire import irobot
 from tests.support.bluez import BlueZ
 from tests.support.nearby import ready_made, world_of
 
@@ -42,7 +42,7 @@ async def test_a_held_robot_is_known_where_its_advertisement_is_not_kept(make, m
             device.details = device.details | {"props": props}
         return devices
 
-    assert irobot.IDENTIFIER_SERVICE in IDENTIFYING_SERVICES
+    assert irobot.IDENTIFIER_SERVICE in known_services()
     monkeypatch.setattr(BleakAdapter, "get_connected_devices", as_on_windows)
     with BlueZ(world_of(r=make)) as bluez:
         robot = bluez.add(ready_made("r", make, "Rooty"))

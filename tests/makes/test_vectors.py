@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.devices.ready_made.motion import Motion
-from robodrive.wire import finch, irobot
-from robodrive.wire.irobot import Odometry, Packet
+from robodrive.makes.finch import protocol as finch
+from robodrive.makes.irobot import protocol as irobot
+from robodrive.makes.irobot.protocol import Odometry, Packet
 from tests.support.makes import bench, virtual
 
 IROBOT = [

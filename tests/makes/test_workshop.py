@@ -1,24 +1,23 @@
 import asyncio
-import importlib
 
 import pytest
 
 from robodrive.compiler.actions import Drive, Spin
+from robodrive.makes import all_makes
 from tests.support.makes import PIECE, READY_MADE, bench, virtual
 
 each_make = pytest.mark.parametrize("name", READY_MADE)
 
 
 def routines(name):
-    return importlib.import_module(f"robodrive.workshop.makes.{name}")
+    return all_makes()[name].workshop
 
 
 class Guide:
     """The simulated person, but for the answers that a test puts in their mouth."""
 
     def __init__(self, robot, **answers):
-        people = importlib.import_module(f"robodrive.sim.people.{robot.make.name}")
-        self._person = people.person(robot.world, PIECE)
+        self._person = robot.make.workshop.person(robot.world, PIECE)
         self._answers = answers
         self.said = []
 

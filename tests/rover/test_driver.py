@@ -6,17 +6,17 @@ import pytest
 from robodrive.compiler.actions import Drive, Gesture, RotateBlock, Spin
 from robodrive.devices.base import Health, Identity, Setup
 from robodrive.devices.connection import identify
-from robodrive.devices.makes.rover import RoverDriver, seconds
 from robodrive.errors import DeviceError, InputError
 from robodrive.links.base import Link
+from robodrive.makes.rover.driver import RoverDriver, seconds
+from robodrive.makes.rover.emulator import build
+from robodrive.makes.rover.protocol import SAFE_STEPS_PER_S, ReadInputs, SpinQuarters, TurnWheels
 from robodrive.model.grid import Square
 from robodrive.sim.clock import run_virtual
-from robodrive.sim.devices.rover import build
 from robodrive.sim.link import SimLink
 from robodrive.wire import messages
 from robodrive.wire.frames import Frame
 from robodrive.wire.messages import Welcome
-from robodrive.wire.rover import SAFE_STEPS_PER_S, ReadInputs, SpinQuarters, TurnWheels
 from robodrive.wire.schema import Vocabulary
 from tests.support.rovers import MAT, on_bench, rover_world, running
 from tests.support.trials import BAD_LINK, soak

@@ -10,11 +10,11 @@ import pytest
 
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.devices.base import Setup
-from robodrive.devices.makes import rover
 from robodrive.errors import DeviceError
+from robodrive.makes.rover import driver as rover
+from robodrive.makes.rover.protocol import ReadLearned
 from robodrive.model.mat import Mat
 from robodrive.sim.mat_lines import Line
-from robodrive.wire.rover import ReadLearned
 from tests.support.rovers import MAT, on_bench, rover_world
 from tests.support.trials import drift
 

@@ -6,10 +6,12 @@ import pytest
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.devices.base import Setup
 from robodrive.errors import DeviceError
+from robodrive.makes.rover.physics.body import WIRING_MISTAKES
+from robodrive.makes.rover.workshop.calibration import calibrate
+from robodrive.makes.rover.workshop.diagnosis import diagnose
+from robodrive.makes.rover.workshop.wiring import selftest
 from robodrive.model.mat import Mat
 from robodrive.sim.mat_lines import Line
-from robodrive.sim.rover_body import WIRING_MISTAKES
-from robodrive.workshop.makes.rover import calibrate, diagnose, selftest
 from tests.support.meddled_runs import first_firmware
 from tests.support.rovers import QuietGuide, on_bench, rover_world
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from robodrive.sim.gearmotor import Gearmotor
-from robodrive.sim.rover_body import RoverBody
+from robodrive.makes.rover.physics.body import RoverBody
+from robodrive.makes.rover.physics.gearmotor import Gearmotor
 from tests.support.rovers import rover_world
 
 ONE_CYCLE = bytes([0x3, 0x2, 0x6, 0x4, 0xC, 0x8, 0x9, 0x1])

@@ -1,17 +1,17 @@
 """The lifter's .hex on an emulated chip, with its pins wired to the simulator's physical model."""
 
 from robodrive.files.board import load_board
+from robodrive.makes.lifter import protocol as lifter
+from robodrive.makes.lifter.physics.body import BODY_FAULTS, LifterBody
+from robodrive.makes.lifter.physics.gantry import TICK_S
 from robodrive.model.mat import Mat
 from robodrive.model.scene import BLOCK_TURNER
-from robodrive.sim.table.body import BODY_FAULTS, LifterBody
-from robodrive.sim.table.gantry import TICK_S
 from robodrive.sim.world import Device, World
-from robodrive.wire import lifter
 from robodrive.wire.eeprom import eeprom_image
-from tests.support.firmware_headers import defines
-from tests.support.simavr import IMAGES, Chip
+from tests.support.firmware_headers import built_image, defines
+from tests.support.simavr import Chip
 
-PINS = defines("lifter/pins.h")
+PINS = defines("ports/avr/lifter/pins.h")
 STEP_PINS = [(PINS[f"PIN_{axis}_STEP"], PINS[f"PIN_{axis}_DIR"]) for axis in ("X", "Y", "TURN")]
 MAGNET_PINS = [PINS[f"PIN_MAGNET_{n}"] for n in (1, 2, 3, 4)]
 DISK_PINS = [PINS[f"PIN_DISK_{n}"] for n in (1, 2, 3, 4)]
@@ -85,7 +85,7 @@ class AvrLifter(Device):
 def avr_lifter_world(*, bootloader=None, seed=0):
     """As `lifter_world`: the same seed gives the same machine."""
     world = World(Mat(), load_board("small-duel").start.scene, seed)
-    body, chip = LifterBody(world, BLOCK_TURNER), Chip(IMAGES / "lifter.hex", bootloader)
+    body, chip = LifterBody(world, BLOCK_TURNER), Chip(built_image("lifter.hex"), bootloader)
     chip.eeprom[:] = eeprom_image(lifter.VOCABULARY, BLOCK_TURNER, body.calibration())
     world.devices[BLOCK_TURNER] = AvrLifter(body, chip)
     return world

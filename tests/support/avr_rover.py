@@ -1,15 +1,15 @@
 """The rover's .hex on an emulated chip, with its pins wired to the simulator's physical model."""
 
+from robodrive.makes.rover.emulator import eeprom_for
+from robodrive.makes.rover.physics.body import BODY_FAULTS, RoverBody
 from robodrive.model.grid import Pose
 from robodrive.model.scene import Scene
-from robodrive.sim.devices.rover import eeprom_for
-from robodrive.sim.rover_body import BODY_FAULTS, RoverBody
 from robodrive.sim.world import Device, World
-from tests.support.firmware_headers import defines
+from tests.support.firmware_headers import built_image, defines
 from tests.support.rovers import MAT
-from tests.support.simavr import IMAGES, Chip
+from tests.support.simavr import Chip
 
-PINS = defines("rover/pins.h")
+PINS = defines("ports/avr/rover/pins.h")
 BATTERY = defines("rover/battery.h")
 COIL_PINS = [PINS[f"PIN_{side}_IN{n}"] for side in ("LEFT", "RIGHT") for n in (1, 2, 3, 4)]
 FLOOR_PINS = [PINS[f"PIN_FLOOR_{name}"] for name in ("LEFT", "RIGHT", "REAR")]
@@ -120,7 +120,7 @@ class AvrRover(Device):
 
 def build_on_chip(world, piece, bootloader=None, head_start_s=0.0):
     """A head start shifts the chip's ticks against the world's slices, at which mishaps strike."""
-    body, chip = RoverBody(world, piece), Chip(IMAGES / "rover.hex", bootloader)
+    body, chip = RoverBody(world, piece), Chip(built_image("rover.hex"), bootloader)
     chip.eeprom[:] = eeprom_for(body, piece, calibrated=world.calibrated)
     chip.run(head_start_s)
     return AvrRover(body, chip)

@@ -8,7 +8,12 @@ FIRMWARE = ROOT / "firmware"
 
 
 def defines(header):
-    """Each `#define NAME NUMBER` of a header, such as "rover/pins.h"."""
+    """Each `#define NAME NUMBER` of a header, such as "ports/avr/rover/pins.h"."""
     text = (FIRMWARE / header).read_text(encoding="utf-8")
     found = re.findall(r"^#define (\w+) (-?[\d.]+)[fuUL]*\s*(?:/\*.*)?$", text, re.MULTILINE)
     return {name: float(number) if "." in number else int(number) for name, number in found}
+
+
+def built_image(name):
+    """The committed file, such as "rover.hex"."""
+    return ROOT / "robodrive" / "makes" / Path(name).stem / "images" / name

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from robodrive.compiler.actions import RotateBlock
 from robodrive.devices.base import Setup
-from robodrive.devices.makes.lifter import LifterDriver
 from robodrive.files.board import load_board
 from robodrive.games.rotodo.rules.move import TURNS
+from robodrive.makes.lifter.driver import LifterDriver
+from robodrive.makes.lifter.person import Helper
 from robodrive.model.effects import TokenChanged
 from robodrive.model.grid import Square
 from robodrive.model.mat import Mat
@@ -16,7 +17,6 @@ from robodrive.model.tokens import NODES
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
-from robodrive.sim.people.lifter import person
 from robodrive.sim.world import World
 from tests.support.rovers import running
 
@@ -58,7 +58,7 @@ class Table:
         self.world.inject(map(parse_fault, faults))
 
     def guide(self, **answers):
-        return _Guide(person(self.world, BLOCK_TURNER), answers)
+        return _Guide(Helper(self.world, BLOCK_TURNER), answers)
 
     def set_out(self, scene):
         """As a person would after a fault."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.devices.base import Driver, Make, Setup
-from robodrive.devices.registry import all_makes
+from robodrive.devices.base import Driver, Setup
 from robodrive.errors import DeviceError
+from robodrive.makes import Make, Role, all_makes
 from robodrive.model.grid import Pose
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
@@ -18,7 +18,7 @@ from robodrive.sim.faults import Fault, parse_fault
 from robodrive.sim.link import SimLink
 from robodrive.sim.world import Device, World
 
-FLOOR_MAKES = sorted(name for name, make in all_makes().items() if make.sweep_mm)
+FLOOR_MAKES = sorted(name for name, make in all_makes().items() if make.role is Role.FLOOR_ROBOT)
 READY_MADE = ["root", "create3", "finch"]
 PIECE = "beep"
 START = Pose.parse("e5 east")

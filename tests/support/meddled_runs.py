@@ -21,10 +21,10 @@ from robodrive.executor.events import Finished, Halted, Started
 from robodrive.files.board import parse_board
 from robodrive.files.fleet import Fleet
 from robodrive.files.program import parse_program
+from robodrive.makes.rover import emulator as rover
 from robodrive.model.mat import Mat
 from robodrive.sim import firmware
 from robodrive.sim.clock import run_virtual
-from robodrive.sim.devices import rover
 from robodrive.sim.faults import Fault
 from robodrive.sim.mat_clutter import Clutter
 from robodrive.sim.mat_lines import Line

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from robodrive.compiler.actions import Drive, Spin
 from robodrive.devices.base import Setup
-from robodrive.devices.makes.rover import RoverDriver
+from robodrive.makes.rover.driver import RoverDriver
+from robodrive.makes.rover.person import Helper
 from robodrive.model.grid import Pose
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
-from robodrive.sim.people.rover import person
 from robodrive.sim.world import World
 
 MAT = Mat()
@@ -67,7 +67,7 @@ class QuietGuide:
     def __init__(self, world, **answers):
         self.said, self.shown, self.asked = [], [], []
         self.say, self.show = self.said.append, self.shown.append
-        self._person = person(world, "beep")
+        self._person = Helper(world, "beep")
         self._answers = {key.replace("_", "-"): list(given) for key, given in answers.items()}
 
     async def ask(self, question):

@@ -28,7 +28,7 @@ import pytest
 from tests.support.firmware_headers import ROOT
 from tests.support.tools import require
 
-IMAGES = ROOT / "robodrive" / "images"
+HEX_IMAGES = sorted(ROOT.glob("robodrive/makes/*/images/*.hex"))
 CLOCK_HZ = 16_000_000
 FLASH_BYTES, EEPROM_BYTES = 0x8000, 0x400
 RAM_START, RAM_END = 0x100, 0x900

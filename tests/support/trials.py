@@ -5,8 +5,8 @@ import itertools
 import random
 from dataclasses import dataclass, field, replace
 
+from robodrive.makes.rover.workshop.calibration import calibrate
 from robodrive.model.grid import Pose
-from robodrive.workshop.makes.rover import calibrate
 from tests.support.rovers import MAT, QuietGuide, on_bench, random_cards, rover_world
 
 START = Pose.parse("d4 east")

@@ -6,8 +6,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from robodrive.wire import rover
-from robodrive.wire.session import Accepted, Faulted, Finished, Forgotten, Session, Silent
+from robodrive.makes.rover import protocol as rover
+from robodrive.wire.session import Accepted, Faulted, Finished, Forgotten, HostSession, Silent
 from tests.support.rovers import rover_world
 
 WAYS = st.sampled_from(["in", "out"])
@@ -19,7 +19,7 @@ class Adversary(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.device = rover_world().devices["beep"]
-        self.session = Session(77, rover.VOCABULARY)
+        self.session = HostSession(77, rover.VOCABULARY)
         self.now_s = 0.0
         self.wire = {"in": [], "out": []}
         self.owed = {}

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware.generate import vocabularies
-from robodrive.wire import rover
+from robodrive.makes.rover import protocol as rover
 from robodrive.wire.frames import Frame, FrameReader
 from robodrive.wire.messages import PROTOCOL_VERSION, Hello, Stop, Welcome
 from robodrive.wire.schema import Command
-from robodrive.wire.session import Greeted, Incompatible, Session
+from robodrive.wire.session import Greeted, HostSession, Incompatible
 
 TOKEN = 0x1234ABCD
 MESSAGES = [message for known in vocabularies().values() for message in known.messages]
@@ -70,7 +70,7 @@ def test_any_body_reads_as_a_message_that_packs_to_the_same_message(message, dat
 
 @given(st.lists(st.tuples(st.sampled_from(MESSAGES), st.integers(0, 255), st.binary(max_size=48))))
 def test_well_framed_nonsense_never_finishes_a_command_that_was_not_sent(nonsense):
-    session = Session(TOKEN, rover.VOCABULARY)
+    session = HostSession(TOKEN, rover.VOCABULARY)
     welcome = Welcome(PROTOCOL_VERSION, TOKEN, 1, 1, 1, 0, "rover", "beep")
     assert session.receive(Frame.of(welcome).encode(TOKEN)) == [Greeted(welcome)]
     session.submit(rover.SpinQuarters(1))
@@ -82,6 +82,6 @@ def test_well_framed_nonsense_never_finishes_a_command_that_was_not_sent(nonsens
 
 @pytest.mark.parametrize("rest", [b"", bytes(40)])
 def test_another_protocol_is_known_by_its_first_byte_alone(rest):
-    session = Session(TOKEN, rover.VOCABULARY)
+    session = HostSession(TOKEN, rover.VOCABULARY)
     assert session.receive(Frame(Welcome.KIND, 0, b"\x09" + rest).encode(0)) == [Incompatible(9)]
     assert session.outgoing(1.0) == []

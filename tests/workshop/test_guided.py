@@ -4,8 +4,8 @@ import pytest
 
 from robodrive.cli.terminal_guide import understood
 from robodrive.devices.guide import Findings, Question
-from robodrive.devices.registry import all_makes
 from robodrive.files.fleet import load_fleet
+from robodrive.makes import all_makes
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli, cli_process
 from tests.support.nearby import in_range, ready_made, world_of
@@ -48,7 +48,7 @@ def test_tuning_is_kept_in_the_fleet_file_or_else_printed(tmp_path, monkeypatch)
     async def calibrate(driver, guide):  # The real one drives for a minute.
         return Findings(tuning={"turn_scale": driver.setup.tuning.get("turn_scale", 1) + 0.01})
 
-    monkeypatch.setattr("robodrive.workshop.makes.root.calibrate", calibrate)
+    monkeypatch.setattr("robodrive.workshop.ready_made.calibrate", calibrate)
     fleet = tmp_path / "fleet.toml"
     fleet.write_text("# Room 4\nsquare_mm = 180\n")
     with BlueZ(world_of(ada="root")) as bluez:

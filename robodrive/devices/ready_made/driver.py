@@ -15,7 +15,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from robodrive.compiler.actions import Action, Gesture, RotateBlock
-from robodrive.devices.base import Driver, Identity, Make, Setup
+from robodrive.devices.base import Driver, Identity, Setup
 from robodrive.devices.ready_made import faults
 from robodrive.devices.ready_made.motion import (
     DARK,
@@ -26,9 +26,9 @@ from robodrive.devices.ready_made.motion import (
     Motion,
     Note,
 )
-from robodrive.devices.registry import require_make
+from robodrive.devices.wrong_make import require_make
 from robodrive.errors import DeviceError, Problem
-from robodrive.links.base import Advertisement, Link, died_at_once
+from robodrive.links.base import Link, died_at_once
 from robodrive.wire.hex_lines import LineReader, to_line
 
 BEAT_S = 0.5
@@ -44,13 +44,11 @@ LOW_PERCENT = 25
 
 
 class ReadyMadeDriver(Driver):
-    name: ClassVar[str]
-    title: ClassVar[str]
     model: ClassVar[Model]
 
     def __init__(self, link: Link, setup: Setup) -> None:
         super().__init__(link, setup)
-        self.identity = Identity(self.name, setup.name or self.title, "")
+        self.identity = Identity(self.make.name, setup.name or self.make.title, "")
         self.connection = 0
         """How many times the link has been lost."""
         self.progress: float | None = 0.0
@@ -62,7 +60,7 @@ class ReadyMadeDriver(Driver):
         """What its firmware cannot do, and ought to."""
         self._warned = False
         self._loss = ""
-        self._lines = None if link.address.lower().startswith(("ble:", "sim")) else LineReader()
+        self._lines = None if link.carries_packets else LineReader()
         """Only a stream needs the ends of packets marked."""
         self._trouble: DeviceError | None = None
         self._performing = False
@@ -71,19 +69,6 @@ class ReadyMadeDriver(Driver):
         self._news = asyncio.Event()
         self._silent_beats = 0
         self._keeper: asyncio.Task[None] | None = None
-
-    @classmethod
-    def make(cls, sweep_mm: float, recognises: Callable[[Advertisement], bool]) -> Make:
-        return Make(
-            cls.name,
-            cls.title,
-            cls,
-            cls.model.seconds,
-            sweep_mm,
-            cls.model.drift,
-            recognises,
-            frozenset({DISTANCE_SCALE, TURN_SCALE}),
-        )
 
     # What a make supplies. The caller puts a time limit on `greet` and `halt`.
 
@@ -179,7 +164,7 @@ class ReadyMadeDriver(Driver):
     async def connect(self) -> Identity:
         await self.close()
         if advertisement := await self.link.find():
-            require_make(self.name, self.link.address, advertisement)
+            require_make(self.make, self.link.address, advertisement)
             self.identity = replace(self.identity, name=advertisement.name or self.identity.name)
         try:
             await self._open()
@@ -191,7 +176,7 @@ class ReadyMadeDriver(Driver):
 
     async def perform(self, action: Action) -> Problem | None:
         if isinstance(action, RotateBlock):
-            raise faults.not_a_lifter(self.title)
+            raise faults.not_a_block_turner(self.make)
         motions = self.model.motions(action, self.setup.mat)
         self._performing, self._trouble, self.progress = True, None, 0.0
         begun = 0
@@ -288,7 +273,7 @@ class ReadyMadeDriver(Driver):
         except TimeoutError:
             if self._lost.is_set():
                 raise died_at_once(self.link.address, self._loss) from None
-            raise faults.no_answer(self.link.address, self.title) from None
+            raise faults.no_answer(self.link.address, self.make) from None
         self.health = replace(self.health, linked=True)
         self._given_up = False
         self._news.set()

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from robodrive.compiler.actions import Action, Drive, Spin
 from robodrive.devices.ready_made.motion import Motion
 from robodrive.errors import DeviceError
-from robodrive.text import counted
+from robodrive.makes import Make
+from robodrive.text import Message, counted
 
 STOPPED = "stopped"
 STALLED = "stalled"
@@ -17,16 +18,16 @@ _CLEAR_OF_LINES = 0.3
 """Squares from a centre. Any nearer to a line, and the square is in doubt."""
 
 
-def no_answer(address: str, title: str) -> DeviceError:
+def no_answer(address: str, make: Make) -> DeviceError:
     return DeviceError(
         "no-answer",
-        f"{address} is connected, but does not answer as a {title} would. Check its make in the "
-        "fleet file, switch it off and on, and run `robodrive doctor`.",
+        f"{address} is connected, but does not answer as a {make.title} would. Check its make in "
+        "the fleet file, switch it off and on, and run `robodrive doctor`.",
     )
 
 
-def not_a_lifter(title: str) -> DeviceError:
-    return DeviceError("cannot-perform", f"A {title} cannot turn ROTODO blocks. Use a lifter.")
+def not_a_block_turner(make: Make) -> DeviceError:
+    return DeviceError("cannot-perform", Message("makes.cannot-turn-blocks", make=make))
 
 
 def stopped() -> DeviceError:

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 #include "lifter/geometry.h"
-#include "lifter/pins.h"
+#include "lifter/switches.h"
 #include "ports/wasm/lifter/board.h"
 #include "ports/wasm/port.h"
 #include <assert.h>

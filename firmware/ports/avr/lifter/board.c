@@ -6,8 +6,8 @@
 #include <util/delay.h>
 
 #include "lifter/lifter_hal.h"
-#include "lifter/pins.h"
 #include "ports/avr/gpio.h"
+#include "ports/avr/lifter/pins.h"
 
 #define STEP_PULSE_US 2 /* enough for the slowest of the usual drivers */
 #define SERVO_PERIOD_US 20000U

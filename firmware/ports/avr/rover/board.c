@@ -6,8 +6,8 @@
 
 #include "ports/avr/gpio.h"
 #include "ports/avr/rover/mpu6050.h"
+#include "ports/avr/rover/pins.h"
 #include "rover/battery.h"
-#include "rover/pins.h"
 #include "rover/rover_hal.h"
 
 #define IN_ONE_RUN(a, b, c, d)                                                                     \

@@ -6,7 +6,7 @@
 #include <util/twi.h>
 
 #include "ports/avr/gpio.h"
-#include "rover/pins.h"
+#include "ports/avr/rover/pins.h"
 #include "rover/rover_hal.h"
 
 #define BUS_HZ 100000UL

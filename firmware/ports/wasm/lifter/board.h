@@ -1,4 +1,4 @@
-/* The lifter's pins, as robodrive/sim/devices/lifter.py shares them. */
+/* The lifter's pins, as robodrive/makes/lifter/emulator.py shares them. */
 #ifndef WASM_LIFTER_BOARD_H
 #define WASM_LIFTER_BOARD_H
 

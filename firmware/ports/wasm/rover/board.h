@@ -1,4 +1,4 @@
-/* The rover's pins, as robodrive/sim/devices/rover.py shares them. */
+/* The rover's pins, as robodrive/makes/rover/emulator.py shares them. */
 #ifndef WASM_ROVER_BOARD_H
 #define WASM_ROVER_BOARD_H
 

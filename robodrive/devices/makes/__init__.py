@@ -1,1 +1,0 @@
-"""One module a make of device. Each is found by its `MAKES` tuple."""

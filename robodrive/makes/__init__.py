@@ -1,0 +1,137 @@
+"""The makes of robot. Each is one folder here, found by the `MAKES` in its `__init__.py`.
+
+Shared code asks a `Make` what it has, and never asks its name. A make gives its heavier parts, such
+as its driver and its emulator, as `Lazy`, so that listing the makes loads none of them.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from robodrive.model.scene import BLOCK_TURNER
+from robodrive.text import Name
+
+if TYPE_CHECKING:
+    from robodrive.compiler.actions import Action
+    from robodrive.devices.base import Driver, Setup
+    from robodrive.devices.guide import Findings, Guide, Listener, Question
+    from robodrive.devices.witness import Witness
+    from robodrive.links.base import Advertisement, GattProfile, Link
+    from robodrive.model.mat import Mat
+    from robodrive.sim.world import Device, World
+    from robodrive.workshop.flash import Flashed
+
+
+@dataclass(frozen=True, slots=True)
+class Lazy:
+    """Stands for the function or class "package.module:name", which is imported when called."""
+
+    target: str
+
+    def load(self) -> Any:
+        return pkgutil.resolve_name(self.target)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.load()(*arguments, **keywords)
+
+
+class Role(IntEnum):
+    FLOOR_ROBOT = 1
+    BLOCK_TURNER = 2
+
+    @classmethod
+    def of(cls, piece: str) -> Role:
+        return cls.BLOCK_TURNER if piece == BLOCK_TURNER else cls.FLOOR_ROBOT
+
+
+@dataclass(frozen=True, slots=True)
+class Flasher:
+    flash: Callable[..., Coroutine[Any, Any, Flashed]]
+    """Takes the arguments of `workshop.flash.flash_arduino`."""
+    image: Path
+    advice: str = ""
+    """What to do afterwards."""
+    advice_if_renamed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Workshop:
+    """A make's routines, each of which takes its connected driver. Any may be left out."""
+
+    diagnose: Callable[[Any], Awaitable[Findings]] | None = None
+    """Nothing moves."""
+    selftest: Callable[[Any, Guide], Awaitable[Findings]] | None = None
+    calibrate: Callable[[Any, Guide], Awaitable[Findings]] | None = None
+    person: Callable[[World, str], Callable[[Question], Awaitable[str]]] | None = None
+    """Answers the questions of those two, at the emulator that plays this piece."""
+    jog: Callable[[list[str], Any], Awaitable[None]] | None = None
+    """Reads one of the make's own moves, which `jog_help` lists, or raises InputError."""
+    jog_help: str = ""
+    listener: Callable[[str | None, str | None], Listener] | None = None
+    """Reads the options --turn and --thresholds of `robodrive listen`, or raises InputError."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Make:
+    name: str
+    """As in the fleet file."""
+    title: str
+    role: Role = Role.FLOOR_ROBOT
+    is_default: bool = False
+    """Whether a robot in its role is taken for this make when nothing says otherwise."""
+    driver: Callable[[Link, Setup], Driver]
+    emulator: Callable[[World, str], Device]
+    """Builds the device that plays this piece, where the world's scene has it."""
+    seconds: Callable[[Action, Mat], float]
+    """How long an action should take."""
+    sweep_mm: float = 0.0
+    """The diameter of the circle that a floor robot sweeps as it spins."""
+    drift: Callable[[Action, Mat], tuple[float, float]] = lambda action, mat: (0.0, 0.0)
+    """The millimetres and degrees of error that one action may add, and that nothing corrects."""
+    tuning_keys: frozenset[str] = frozenset()
+    """What `Setup.tuning` may hold."""
+    witness: Callable[[Any], Witness] | None = None
+    """Takes the driver. Without one, only its wheels vouch for where it is."""
+    gatt: GattProfile | None = None
+    """None for our own firmware, which is behind any UART bridge and is known by its hello."""
+    recognises: Callable[[Advertisement], bool] = lambda advertisement: False
+    rules_out: Callable[[Advertisement], bool] = lambda advertisement: False
+    """Its maker's other products, which look like UART bridges but must not be greeted."""
+    stray_opcodes: frozenset[int] = frozenset()
+    """Bytes that it may obey wherever they stand, and that our own greeting therefore avoids."""
+    flasher: Flasher | None = None
+    workshop: Workshop = Workshop()
+
+    @property
+    def text(self) -> Name:
+        return Name(f"make.{self.name}", self.title)
+
+
+@cache
+def all_makes() -> dict[str, Make]:
+    folders = [each for each in pkgutil.iter_modules(__path__, f"{__name__}.") if each.ispkg]
+    modules = [importlib.import_module(folder.name) for folder in folders]
+    return {make.name: make for module in modules for make in module.MAKES}
+
+
+def default_make(role: Role) -> Make:
+    return next(make for make in all_makes().values() if make.role is role and make.is_default)
+
+
+def advertised_makes(advertisement: Advertisement | None) -> list[Make]:
+    """Those that it may be."""
+    makes = all_makes().values()
+    return [make for make in makes if advertisement and make.recognises(advertisement)]
+
+
+def flashable_makes() -> dict[str, Make]:
+    """Floor robots first."""
+    makes = sorted(all_makes().values(), key=lambda make: make.role)
+    return {make.name: make for make in makes if make.flasher}

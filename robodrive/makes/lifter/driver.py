@@ -1,0 +1,263 @@
+"""The lifter's driver. After any fault in a move, it finds out how the nodes lie."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import math
+
+from robodrive.compiler.actions import Action, Gesture, RotateBlock
+from robodrive.devices.base import Aftermath, Setup
+from robodrive.devices.firmware import FirmwareDriver
+from robodrive.errors import DeviceError
+from robodrive.links.base import Link
+from robodrive.makes.lifter import LIFTER
+from robodrive.makes.lifter import protocol as lifter
+from robodrive.makes.lifter.protocol import (
+    Axis,
+    Home,
+    Lift,
+    NodeLayout,
+    ReadState,
+    State,
+    TurnBlock,
+)
+from robodrive.model.grid import Square, block_squares, block_turn_words
+from robodrive.model.mat import Mat
+from robodrive.text import listed
+
+AXIS_NAMES = {Axis.X: "X (east-west)", Axis.Y: "Y (north-south)", Axis.TURN: "turning"}
+
+_LIFT_S = (lifter.LIFT_MS + lifter.LIFT_SETTLE_MS) / 1000
+_SWITCHING_S = 2 * lifter.MAGNETS * 0.055
+_PUTTING_BACK_S = 4.0
+_AXIS_FAULTS = ("homing-failed", "soft-limit")
+_UNHEARD_RELEASES = {
+    fault.number
+    for fault in lifter.VOCABULARY.faults
+    if fault.code in ("node-stuck", "disk-silent")
+}
+"""After these, a node may hang from the head."""
+_CAUSES = {
+    "link-lost": "It has not been heard for 10 seconds. Check its cable.",
+    "rebooted": "It restarted. Check its 12 V supply, and the capacitor on its reset pin.",
+}
+"""In place of words that suit a robot on batteries."""
+_UNKNOWN_LAYOUT = (
+    "Keep it switched on and stand clear: it sets down by itself any nodes that it holds. Then "
+    "`robodrive doctor` tells whether the block at {corner} was turned."
+)
+
+
+class NodeFault(DeviceError):
+    """A fault in a move. Its message says how the nodes lie."""
+
+    layout = NodeLayout.NO_MOVE
+    square: Square | None = None
+    """Of the node that is to blame, if one is."""
+
+
+def describe_layout(layout: int, block: RotateBlock) -> str:
+    squares = listed(map(str, sorted(block_squares(block.corner))))
+    way = block_turn_words(block.quarter_turns)
+    if layout == NodeLayout.TURNED:
+        return f"The block at {block.corner} has been turned {way}."
+    if layout == NodeLayout.HELD:
+        return (
+            f"It holds the nodes of {squares}. Stand clear: it puts them back by itself when the "
+            "game goes on, or 10 seconds after robodrive has ended."
+        )
+    if layout == NodeLayout.SCATTERED:
+        return (
+            f"Take any nodes off the head, and put those of {squares} back as they were before "
+            "this move."
+        )
+    return f"The nodes on {squares} lie as they did before this move."
+
+
+def last_block(state: State) -> RotateBlock:
+    return RotateBlock(Square(state.column, state.row), state.quarter_turns)
+
+
+class LifterDriver(FirmwareDriver):
+    make = LIFTER
+    vocabulary = lifter.VOCABULARY
+    queue_depth = 1
+
+    def __init__(self, link: Link, setup: Setup) -> None:
+        super().__init__(link, setup)
+        self._ready = False
+        self._moving = False
+        self._begun: RotateBlock | None = None
+        self._done: RotateBlock | None = None
+
+    async def calibrated_settings(self) -> dict[str, int]:
+        """Uncalibrated, it could set nodes down beside their sockets and still hear every click."""
+        settings = await self.read_settings()
+        if not settings["calibrated"]:
+            raise DeviceError(
+                "not-calibrated",
+                "It does not know where its tray is. Run `robodrive selftest`, and then "
+                "`robodrive calibrate`.",
+            )
+        return settings
+
+    async def prepare(self) -> None:
+        settings = await self.calibrated_settings()
+        columns, rows = self.setup.board_size
+        if columns > settings["columns"] or rows > settings["rows"]:
+            raise DeviceError(
+                "board-too-large",
+                f"Its tray is {settings['columns']} x {settings['rows']} squares, and this board "
+                f"is {columns} x {rows}. Choose a smaller board.",
+            )
+        await self.home()
+        self._ready = True
+
+    async def home(self, *, again: bool = True) -> None:
+        if not again and (await self.ask(ReadState())).homed:
+            return
+        settings = await self.read_settings()
+        longest_mm = (max(settings["columns"], settings["rows"]) + 5) * lifter.PITCH_MM
+        await self.command(Home(), _PUTTING_BACK_S + longest_mm / lifter.HOMING_MM_S)
+
+    async def perform(self, action: Action) -> None:
+        if isinstance(action, Gesture):
+            return  # It has neither light nor sound, and any motion would endanger hands.
+        if not isinstance(action, RotateBlock):
+            raise DeviceError(
+                "cannot-perform", f"A lifter cannot {action.text}. Use a floor robot."
+            )
+        if not self._ready:
+            await self.prepare()
+        await self.turn_block(action)
+
+    async def turn_block(self, block: RotateBlock) -> None:
+        """The lifter must be homed."""
+        self._moving, self._begun = True, block
+        try:
+            command = TurnBlock(*block.corner, block.quarter_turns, block.serial)
+            await self.command(command, seconds(block, Mat()))
+        except DeviceError as fault:
+            if isinstance(fault, NodeFault) or fault is not self._fault:
+                raise
+            explained = await self._with_layout(fault, block)
+            if fault is self._fault:
+                self._fault = explained
+                self.on_fault(explained)
+            raise explained from fault
+        finally:
+            self._moving = False
+        self._done = block
+
+    async def stop(self) -> None:
+        self._ready = False
+        try:
+            await super().stop()
+        except DeviceError as error:
+            if error.problem.code != "stop-unconfirmed":
+                raise
+            # The usual advice, to switch it off, would drop the nodes.
+            message = "It did not confirm the stop. If it must not move, press its emergency stop."
+            raise DeviceError(error.problem.code, message) from error
+
+    async def aftermath(self, action: Action, *, settle: bool) -> Aftermath | None:
+        if settle:
+            await self.put_back()
+        state = await self.ask(ReadState())
+        if not isinstance(action, RotateBlock):
+            return None
+        again = f"The move at {action.corner} will be made again, so make the board match this."
+        if state.layout != NodeLayout.NO_MOVE and not (state.serial and action.serial):
+            text = f"It cannot tell whether it turned the block at {action.corner}."
+            return Aftermath(text, by_hand=f"{text} {again}")  # A move by hand wiped its record.
+        if state.layout == NodeLayout.NO_MOVE or state.serial != action.serial:
+            return Aftermath(describe_layout(NodeLayout.AS_BEFORE, action))
+        text = describe_layout(state.layout, action)
+        if state.layout == NodeLayout.SCATTERED or state.fault in _UNHEARD_RELEASES:
+            return Aftermath(text, by_hand=f"Take any nodes off the lifter's head. {again}")
+        return Aftermath(text, done=state.layout == NodeLayout.TURNED)
+
+    async def put_back(self) -> None:
+        """Finish with the nodes of a move that was stopped, as any command does first."""
+        if (await self.ask(ReadState())).layout == NodeLayout.HELD:
+            await self.command(Lift(True), _PUTTING_BACK_S)
+
+    def stop_limit_s(self) -> float:
+        """A lifter that has given up on its host finishes putting the nodes back."""
+        return _PUTTING_BACK_S
+
+    def explain(self, number: int, detail: int) -> DeviceError:
+        problem = super().explain(number, detail).problem
+        if problem.code in _AXIS_FAULTS:
+            axis = AXIS_NAMES[Axis(detail % len(Axis))]
+            return DeviceError(problem.code, problem.message.format(axis=axis))
+        column, row, magnet, layout = detail.to_bytes(4, "little", signed=True)
+        square = Square(column, row)
+        message = problem.message.format(square=square, disk=magnet + 1)
+        if layout == NodeLayout.NO_MOVE or layout not in list(NodeLayout):
+            return DeviceError(problem.code, message)
+        block = self._begun
+        fault = NodeFault(
+            problem.code, f"{message} {describe_layout(layout, block)}" if block else message
+        )
+        fault.layout, fault.square = (
+            NodeLayout(layout),
+            square if "{square}" in problem.message else None,
+        )
+        return fault
+
+    def _fail(self, fault: DeviceError, *, queries_too: bool = True) -> None:
+        """In a move, `turn_block` reports a fault once it has found out how the nodes lie."""
+        hung = self.welcome and self.welcome.watchdog and fault.problem.code == "rebooted"
+        if not hung and fault.problem.code in _CAUSES:
+            fault = DeviceError(fault.problem.code, _CAUSES[fault.problem.code])
+        report = self.on_fault
+        if self._moving and not isinstance(fault, NodeFault):
+            self.on_fault = lambda fault: None
+        try:
+            super()._fail(fault, queries_too=queries_too)
+        finally:
+            self.on_fault = report
+
+    async def _with_layout(self, fault: DeviceError, block: RotateBlock) -> NodeFault:
+        state = None if fault.problem.code == "link-lost" else await self.settled_state()
+        # With no serial, the record of a like move just before cannot be told from this one's.
+        repeat = not block.serial and block == self._done
+        if state is None or (repeat and state.layout == NodeLayout.TURNED):
+            layout, sentence = NodeLayout.NO_MOVE, _UNKNOWN_LAYOUT.format(corner=block.corner)
+        else:
+            this_move = (last_block(state), state.serial) == (block, block.serial)
+            layout = NodeLayout(state.layout) if this_move else NodeLayout.AS_BEFORE
+            sentence = describe_layout(layout, block)
+        explained = NodeFault(fault.problem.code, f"{fault.problem.message} {sentence}")
+        explained.layout = layout
+        return explained
+
+    async def settled_state(self) -> State | None:
+        """Waits a little for nodes that are being put back. None if it does not answer."""
+        state = None
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_PUTTING_BACK_S):
+                while state is None or state.layout == NodeLayout.HELD:
+                    with contextlib.suppress(DeviceError):
+                        state = await self.ask(ReadState())
+                    await asyncio.sleep(0.1)
+        return state
+
+
+def seconds(action: Action, mat: Mat) -> float:
+    if not isinstance(action, RotateBlock):
+        return 0.0
+    out_mm = lifter.FIRST_BLOCK_X_MM - lifter.PARK_X_MM + action.corner.column * lifter.PITCH_MM
+    travel_s = _ramped_s(out_mm, lifter.TRAVEL_MM_S, lifter.TRAVEL_MM_S2)
+    turn_s = _ramped_s(90 * abs(action.quarter_turns), lifter.TURN_DEG_S, lifter.TURN_DEG_S2)
+    # The way north or south depends on the move before, and is usually the shorter.
+    across_s = max(0.0, action.corner.row * lifter.PITCH_MM / 2 - out_mm) / lifter.TRAVEL_MM_S
+    touch_s = _ramped_s(lifter.PARK_X_MM + 2, lifter.TRAVEL_MM_S, lifter.TRAVEL_MM_S2)
+    return 2 * travel_s + touch_s + across_s + turn_s + 4 * _LIFT_S + _SWITCHING_S
+
+
+def _ramped_s(distance: float, speed: float, acceleration: float) -> float:
+    peak = min(speed, math.sqrt(distance * acceleration))
+    return distance / peak + peak / acceleration

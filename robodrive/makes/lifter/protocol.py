@@ -1,0 +1,218 @@
+"""The lifter's part of the protocol. After a change, run firmware/generate.py."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Annotated
+
+from robodrive.wire.schema import (
+    I8,
+    I16,
+    U8,
+    U16,
+    Command,
+    FaultCode,
+    Query,
+    Reply,
+    Setting,
+    Vocabulary,
+    Wire,
+)
+
+# As in firmware/lifter/geometry.h, to which a test holds them.
+PITCH_MM = 40
+TRAY_SQUARES = 8
+FIRST_BLOCK_X_MM = 90
+FIRST_BLOCK_Y_MM = 30
+PARK_X_MM = 5
+BEYOND_BLOCK_MM = 20
+STEPS_PER_MM = 40
+STEPS_PER_TURN = 3200
+TRAVEL_MM_S = 150
+TRAVEL_MM_S2 = 1000
+TURN_DEG_S = 270
+TURN_DEG_S2 = 1125
+HOMING_MM_S = 40
+LIFT_MS = 400
+LIFT_SETTLE_MS = 150
+
+MAGNETS = 4
+"""Each has its disk. Here they count from 0, and for people from 1."""
+IN_ORDER = 0b11_10_01_00
+"""Two bits for each magnet or disk, from the lowest: the channel to which it is wired."""
+LIFT_REVERSED = 8
+"""In the `reversed` setting, above a bit for each axis."""
+TRIES = 3
+
+
+class Axis(IntEnum):
+    X = 0
+    Y = 1
+    TURN = 2
+
+
+class NodeLayout(IntEnum):
+    """How the four nodes of the last move lie."""
+
+    NO_MOVE = 0
+    AS_BEFORE = 1
+    TURNED = 2
+    HELD = 3
+    """In the head. Unless the move goes on, they will be put back as before."""
+    SCATTERED = 4
+    """Somebody must put them back."""
+
+
+class Home(Command, kind=0x20):
+    """Raises the head, finds the three switches, and parks."""
+
+
+class TurnBlock(Command, kind=0x21):
+    """Plays one move and parks. Turns are 1, -1 or 2, counter-clockwise. `State` has `serial`."""
+
+    column: U8
+    row: U8
+    quarter_turns: I8
+    serial: U16 = 0
+
+
+class GoTo(Command, kind=0x22):
+    """Takes the raised head, at its angle 0, to the centre of a block."""
+
+    column: U8
+    row: U8
+
+
+class Nudge(Command, kind=0x23):
+    """Moves one axis with the head raised. Before homing it goes slowly, and 800 steps at most."""
+
+    axis: U8
+    steps: I16
+
+
+class Lift(Command, kind=0x24):
+    """Raises or lowers the head."""
+
+    up: U8
+
+
+class Energise(Command, kind=0x25):
+    """Switches on the magnets whose bits are set, until the next command or for two minutes."""
+
+    magnets: U8
+
+
+class Levels(Reply, kind=0xD0):
+    """For each disk: its peak since the last query, its noise floor, and a count of its clicks."""
+
+    peaks: Annotated[tuple[int, ...], Wire("H", MAGNETS)]
+    floors: Annotated[tuple[int, ...], Wire("H", MAGNETS)]
+    clicks: Annotated[tuple[int, ...], Wire("B", MAGNETS)]
+    knocks: U8
+
+
+class ReadLevels(Query[Levels], kind=0x50):
+    """Asks what the disks hear."""
+
+
+class State(Reply, kind=0xD1):
+    """`pressed` has a bit for each axis's switch. The rest is the last move, kept in EEPROM."""
+
+    pressed: U8
+    switches_broken: U8
+    emergency_stop: U8
+    homed: U8
+    column: U8
+    row: U8
+    quarter_turns: I8
+    layout: U8
+    fault: U8
+    place: U8
+    serial: U16
+
+
+class ReadState(Query[State], kind=0x51):
+    """Asks for the switches, and how the nodes lie."""
+
+
+FAULTS = (
+    FaultCode(
+        16, "emergency-stop", "Its emergency stop is pressed. Twist the button to release it."
+    ),
+    FaultCode(
+        17,
+        "homing-failed",
+        "Its {axis} axis did not find its home switch, or could not leave it. Check that the "
+        "12 V supply is on and nothing is in the way, then run `robodrive selftest`.",
+    ),
+    FaultCode(
+        18,
+        "switch-wiring",
+        "The wire through its home switches is broken. Check their plugs, and the one at SDA.",
+    ),
+    FaultCode(19, "not-homed", "It has not found its home switches yet. Start again, and it will."),
+    FaultCode(
+        20,
+        "soft-limit",
+        "That would take its {axis} axis beyond its travel. If this happens in a game, run "
+        "`robodrive calibrate`.",
+    ),
+    FaultCode(
+        21,
+        "missed-grip",
+        "It did not hear the node on {square} jump to its magnet. Check that a node is there, "
+        "flat in its socket.",
+    ),
+    FaultCode(
+        22,
+        "node-stuck",
+        "It did not hear the node over {square} fall from its magnet, and has kept its head "
+        "down. It may hang there, or have fallen on the way. Put it in its socket, clean the "
+        "magnet's face, and check the other three.",
+    ),
+    FaultCode(
+        23,
+        "node-dropped",
+        "The node from {square} fell from its magnet, so it stopped at once.",
+    ),
+    FaultCode(
+        24,
+        "disk-silent",
+        "Disk {disk}, over {square}, heard nothing while the others did. See that no node hangs "
+        "from the head, and check its wires with `robodrive selftest --robot LINK`.",
+    ),
+)
+"""An axis's fault has the axis as its detail. A node's has, in bytes from the lowest, the square's
+column and row, the magnet, and the `NodeLayout`."""
+
+VOCABULARY = Vocabulary(
+    "lifter",
+    (Home, TurnBlock, GoTo, Nudge, Lift, Energise, ReadLevels, Levels, ReadState, State),
+    FAULTS,
+    (
+        Setting("corner_x", 100 * FIRST_BLOCK_X_MM, 7000, 11000, "Block a1's centre, in 0.01 mm"),
+        Setting("corner_y", 100 * FIRST_BLOCK_Y_MM, 1000, 5000, "Block a1's centre, in 0.01 mm"),
+        Setting("column_x", 100 * PITCH_MM, 3800, 4200, "The pitch along a row, in 0.01 mm"),
+        Setting("column_y", 0, -200, 200, "How far north each column is of the last, in 0.01 mm"),
+        Setting("row_x", 0, -200, 200, "How far east each row is of the last, in 0.01 mm"),
+        Setting("row_y", 100 * PITCH_MM, 3800, 4200, "The pitch along a column, in 0.01 mm"),
+        Setting("angle", 0, -80, 80, "At which the head is square with the tray, in 0.1 degree"),
+        *(
+            Setting(f"threshold_{disk + 1}", 90, 10, 900, "The least rise that is a click")
+            for disk in range(MAGNETS)
+        ),
+        Setting("reversed", 0, 0, 15, "One bit each for X, Y, the turn and the lift"),
+        Setting("disk_order", IN_ORDER, 0, 255, "Each disk's channel, in two bits"),
+        Setting("magnet_order", IN_ORDER, 0, 255, "Each magnet's channel, in two bits"),
+        Setting("columns", TRAY_SQUARES, 2, 99, "Of the tray, which sets the soft limit"),
+        Setting("rows", TRAY_SQUARES, 2, 99, "Of the tray, which sets the soft limit"),
+        Setting("calibrated", 0, 0, 1, "Whether the tray and the clicks were measured"),
+    ),
+    {
+        "MAGNETS": MAGNETS,
+        "TRIES": TRIES,
+        "LIFT_REVERSED": LIFT_REVERSED,
+        **{f"AXIS_{axis.name}": axis.value for axis in Axis},
+        **{f"LAYOUT_{layout.name}": layout.value for layout in NodeLayout},
+    },
+)

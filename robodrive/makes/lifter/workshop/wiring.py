@@ -1,0 +1,229 @@
+"""The self-test. Nothing homes until the switches and the motors' directions are known good."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.errors import Problem
+from robodrive.makes.lifter import protocol as lifter
+from robodrive.makes.lifter.driver import AXIS_NAMES, LifterDriver
+from robodrive.makes.lifter.protocol import (
+    LIFT_REVERSED,
+    MAGNETS,
+    Axis,
+    Energise,
+    Levels,
+    Lift,
+    Nudge,
+    ReadLevels,
+    ReadState,
+    State,
+)
+from robodrive.makes.lifter.workshop.diagnosis import CORNERS, at_rest
+from robodrive.text import listed
+
+T = TypeVar("T")
+
+WAYS = {
+    Axis.X: ("east", "west"),
+    Axis.Y: ("north", "south"),
+    Axis.TURN: ("counter-clockwise", "clockwise"),
+}
+"""Each axis's positive way, and then its negative."""
+STILL = "not at all"
+
+_NUDGE_STEPS = {
+    Axis.X: 15 * lifter.STEPS_PER_MM,
+    Axis.Y: 15 * lifter.STEPS_PER_MM,
+    Axis.TURN: lifter.STEPS_PER_TURN // 12,
+}
+_SWITCH_PLACES = {Axis.X: "at the west end", Axis.Y: "at the south end", Axis.TURN: "on the head"}
+_AUDIBLE_LEVEL = 10
+
+
+async def selftest(driver: LifterDriver, guide: Guide) -> Findings:
+    test = _SelfTest(driver, guide)
+    for step in (test.switches, test.lift, test.motors, test.homing, test.magnets, test.disks):
+        await step()
+        if test.problems:
+            break
+    return Findings(tuple(test.passed), tuple(test.corrected), tuple(test.problems))
+
+
+class _SelfTest:
+    def __init__(self, driver: LifterDriver, guide: Guide) -> None:
+        self.passed: list[str] = []
+        self.corrected: list[Problem] = []
+        self.problems: list[Problem] = []
+        self._driver, self._guide = driver, guide
+
+    async def switches(self) -> None:
+        text = (
+            "Switch the 12 V supply on, and release the emergency stop. Push the head to the "
+            "middle of the tray, and turn it a quarter turn away from its own switch."
+        )
+        await self._guide.ask(Question("head-to-middle", text))
+        state = await self._state()
+        self.problems += at_rest(state)
+        if state.pressed:
+            message = (
+                f"The {_names(state.pressed)} home switch reads as pressed. Free it, or move its "
+                "wire to the switch's normally closed contact (NC)."
+            )
+            self.problems.append(Problem("switch-stuck", message))
+        if self.problems:
+            return
+        for axis in Axis:
+            await self._switch(axis)
+        text = "Press the emergency stop, wait a second, and twist it to release it."
+        states = await self._watching(Question("press-emergency-stop", text), self._state)
+        if not any(state.emergency_stop for state in states):
+            message = "The emergency stop did nothing. Wire its second NC contact to SpnDir."
+            self.problems.append(Problem("switch-dead", message))
+        self.problems += at_rest(states[-1])
+        if not self.problems:
+            self.passed.append("The home switches and the emergency stop work.")
+
+    async def lift(self) -> None:
+        await self._guide.ask(Question("hands-clear", "Keep your hands clear, and watch the head."))
+        for up in (False, True):
+            await self._driver.command(Lift(up))
+        text = "The head should have gone down and then up. Which way did it go last?"
+        way = await self._guide.ask(Question("which-way-lift", text, ("up", "down", STILL)))
+        if way == STILL:
+            message = "The head does not lift. Check the servo's 5 V supply, and its wire to Y+."
+            self.problems.append(Problem("motor-dead", message))
+        elif way == "down":
+            await self._reverse(LIFT_REVERSED, "servo")
+        else:
+            self.passed.append("The head lifts.")
+
+    async def motors(self) -> None:
+        choices = (*(way for ways in WAYS.values() for way in ways), STILL)
+        for axis in Axis:
+            name = AXIS_NAMES[axis]
+            await self._driver.command(Nudge(axis, _NUDGE_STEPS[axis]))
+            text = "Seen from above, with grey's side as south, which way did the head just move?"
+            way = await self._guide.ask(Question("which-way", text, choices))
+            if way == WAYS[axis][0]:
+                self.passed.append(f"The {name} motor runs the right way.")
+            elif way == WAYS[axis][1]:
+                await self._reverse(1 << axis, f"{name} motor")
+            elif way == STILL:
+                message = (
+                    f"The {name} motor did not move. Check the 12 V at the shield, and then, with "
+                    "the power off, its plug and its driver."
+                )
+                self.problems.append(Problem("motor-dead", message))
+            else:
+                message = (
+                    f"The head went {way} when its {name} motor should have run. With the power "
+                    f"off, put that motor's plug in the shield's {'XYZ'[axis]} socket."
+                )
+                self.problems.append(Problem("motors-swapped", message))
+
+    async def homing(self) -> None:
+        self._guide.say("Homing.")
+        await self._driver.home()
+        self.passed.append("It homes.")
+
+    async def magnets(self) -> None:
+        answers = []
+        for magnet in range(MAGNETS):
+            await self._driver.command(Energise(1 << magnet))
+            text = "One magnet is on. Touch a node to each, and take it off again. Which pulls?"
+            answers.append(
+                await self._guide.ask(Question("which-magnet", text, (*CORNERS, "none")))
+            )
+        await self._driver.command(Energise(0))
+        if missing := [corner for corner in CORNERS if corner not in answers]:
+            message = f"The {listed(missing)} magnet does not pull. Check its wires and its MOSFET."
+            self.problems.append(Problem("magnet-dead", message))
+        else:
+            await self._reorder("magnet", [answers.index(corner) for corner in CORNERS])
+
+    async def disks(self) -> None:
+        heard_on: list[int] = []
+        peaks = [0] * MAGNETS
+        for corner in CORNERS:
+            text = f"Tap the {corner} magnet three times with a pencil."
+            readings = await self._watching(Question(f"tap-{corner}", text), self._levels)
+            first, last = readings[0].clicks, readings[-1].clicks
+            clicks = [(after - before) % 256 for before, after in zip(first, last, strict=True)]
+            heard_on.append(clicks.index(max(clicks)) if any(clicks) else -1)
+            peaks = [max(peaks[n], *(each.peaks[n] for each in readings)) for n in range(MAGNETS)]
+        if sorted(heard_on) == list(range(MAGNETS)):
+            await self._reorder("disk", heard_on)
+            return
+        alive = [disk for disk in heard_on if disk >= 0 and peaks[disk] >= _AUDIBLE_LEVEL]
+        unclear = [n for n, disk in enumerate(heard_on) if alive.count(disk) != 1]
+        dead = [n for n in unclear if peaks[n] < _AUDIBLE_LEVEL]
+        message = (
+            f"The disk on the {listed(CORNERS[n] for n in dead or unclear)} magnet did not hear "
+            "its taps. Check its wires and its diodes, and watch it with `robodrive listen`."
+        )
+        self.problems.append(Problem("disk-silent", message))
+
+    async def _switch(self, axis: Axis) -> None:
+        name = AXIS_NAMES[axis]
+        text = f"Press the {name} home switch, {_SWITCH_PLACES[axis]}, for a second."
+        states = await self._watching(Question(f"press-{axis.name.lower()}", text), self._state)
+        seen = {state.pressed for state in states} - {0}
+        if not seen:
+            message = f"The {name} home switch did nothing. Check its wires and its resistor."
+            self.problems.append(Problem("switch-dead", message))
+        elif wrong := seen - {1 << axis}:
+            message = (
+                f"The {name} home switch reads as the {_names(max(wrong))} one. Check which "
+                "resistor is across it."
+            )
+            self.problems.append(Problem("switches-swapped", message))
+
+    async def _reverse(self, bit: int, part: str) -> None:
+        now = (await self._driver.read_settings())["reversed"]
+        await self._driver.store_settings({"reversed": now ^ bit})
+        message = f"The {part} ran backwards. The lifter now makes up for that."
+        self.corrected.append(Problem("motor-reversed", message))
+
+    async def _reorder(self, part: str, found_as: Sequence[int]) -> None:
+        """The part that should be number n answers, at present, to number `found_as[n]`."""
+        if list(found_as) == list(range(MAGNETS)):
+            self.passed.append(f"The four {part}s work, and are in order.")
+            return
+        now = (await self._driver.read_settings())[f"{part}_order"]
+        order = sum((now >> 2 * other & 3) << 2 * n for n, other in enumerate(found_as))
+        await self._driver.store_settings({f"{part}_order": order})
+        swapped = listed(CORNERS[n] for n, other in enumerate(found_as) if n != other)
+        message = f"The {swapped} {part}s were swapped. The lifter now makes up for that."
+        self.corrected.append(Problem(f"{part}s-swapped", message))
+
+    async def _state(self) -> State:
+        state = await self._driver.ask(ReadState())
+        stop = "pressed" if state.emergency_stop else "out"
+        self._guide.show({"switches pressed": _names(state.pressed) or "none", "stop button": stop})
+        return state
+
+    async def _levels(self) -> Levels:
+        levels = await self._driver.ask(ReadLevels())
+        self._guide.show(dict(zip(CORNERS, levels.peaks, strict=True)))
+        return levels
+
+    async def _watching(self, question: Question, read: Callable[[], Awaitable[T]]) -> list[T]:
+        """Readings from just before a request until just after it is done."""
+        readings = [await read()]
+        asking = asyncio.ensure_future(self._guide.ask(question))
+        try:
+            while not asking.done():
+                await asyncio.wait([asking], timeout=0.05)
+                readings.append(await read())
+        finally:
+            asking.cancel()
+        asking.result()
+        return [*readings, await read()]
+
+
+def _names(axes: int) -> str:
+    return str(listed(AXIS_NAMES[axis] for axis in Axis if axes >> axis & 1))

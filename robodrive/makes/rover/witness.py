@@ -1,0 +1,76 @@
+"""What our own rover's gyro and floor sensors say of where it is. See firmware/rover/watch.h."""
+
+from __future__ import annotations
+
+from robodrive.devices.firmware import FirmwareDriver
+from robodrive.devices.witness import Disputed, Evidence, Seen, Sighting, Unseen, Witness
+from robodrive.makes.rover.protocol import (
+    WATCHING_FIRMWARE,
+    Doubt,
+    NoteLanding,
+    Placed,
+    ReadWhereabouts,
+    Sense,
+)
+from robodrive.model.grid import Facing, Pose, Square
+
+_LONGEST_SETTLE_S = 5.0
+_ASTRAY = 128
+"""Added to its column, which no board has so many of, so that the next host can tell."""
+_FEELS_LIFTING = Sense.REAR | Sense.LINES
+_ALL_SENSES = _FEELS_LIFTING | Sense.GYRO
+_REASONS: dict[int, str] = {
+    Doubt.CUT_SHORT: "It stopped part of the way through a move.",
+    Doubt.LIFTED: "It was picked up.",
+    Doubt.IN_THE_AIR: "It was picked up, and is still in the air.",
+    Doubt.CARRIED: "It was picked up, and put down somewhere.",
+    Doubt.TURNED: "It was turned while it stood still.",
+    Doubt.SLID: "It was pushed while it stood still.",
+    Doubt.WRONG_TURN: "It did not turn as its wheels did, so it may have been held or turned. "
+    "If nobody touched it, charge it, and run `robodrive selftest` and `robodrive calibrate`.",
+    Doubt.NO_LINE: "It did not cross a line where it should have, so it may have been held up or "
+    "out of place. If nobody touched it, check that the line is black, check square_mm in the "
+    "fleet file, and run `robodrive calibrate`.",
+    Doubt.NOT_STILL: "It is not standing still. Let go of it.",
+}
+
+
+def reason_for(doubt: int) -> str:
+    return _REASONS.get(doubt, "Its sensors disagree with its wheels about where it is.")
+
+
+class RoverWitness(Witness):
+    def __init__(self, driver: FirmwareDriver) -> None:
+        self.on_duty = False
+        """Whether the rover has been told where it stands, as in a game but not in the workshop."""
+        self._driver = driver
+
+    @property
+    def firmware_watches(self) -> bool:
+        welcome = self._driver.welcome
+        return welcome is not None and welcome.firmware >= WATCHING_FIRMWARE
+
+    async def placed(self, pose: Pose, *, astray: bool = False) -> None:
+        self.on_duty = True
+        if self.firmware_watches:
+            square, on_lines = pose.square, bool(self._driver.setup.mat.line_mm)
+            placed = Placed(square.column + _ASTRAY * astray, square.row, pose.facing, on_lines)
+            await self._driver.command(placed, _LONGEST_SETTLE_S)
+
+    async def note_landing(self) -> None:
+        if self.firmware_watches:
+            await self._driver.ask(NoteLanding())
+
+    async def look(self) -> Sighting:
+        if not self.firmware_watches:
+            return Unseen()
+        told = await self._driver.ask(ReadWhereabouts())
+        if told.doubt not in (Doubt.NONE, Doubt.NOT_PLACED):
+            feels_lifting = told.senses & _FEELS_LIFTING == _FEELS_LIFTING
+            lifted = told.doubt in (Doubt.LIFTED, Doubt.IN_THE_AIR) if feels_lifting else None
+            return Disputed(reason_for(told.doubt), lifted, told.doubt == Doubt.IN_THE_AIR)
+        if told.doubt == Doubt.NONE and told.senses == _ALL_SENSES:
+            if told.column >= _ASTRAY:
+                return Unseen(astray=True)
+            return Seen(Pose(Square(told.column, told.row), Facing(told.facing)), Evidence.SENSORS)
+        return Unseen()

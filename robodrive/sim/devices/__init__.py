@@ -1,1 +1,0 @@
-"""Simulated hardware: one module a make, named after it, with a `build` function."""

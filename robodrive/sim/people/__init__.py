@@ -1,1 +1,0 @@
-"""Simulated helpers at the mat: one module a make, with a `person` function."""

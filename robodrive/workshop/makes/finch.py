@@ -1,5 +1,0 @@
-"""A Finch 2 needs no routines of its own."""
-
-from robodrive.workshop.ready_made import calibrate, diagnose, selftest
-
-__all__ = ["calibrate", "diagnose", "selftest"]
