@@ -7,8 +7,8 @@ import sys
 import time
 
 from robodrive.files.board import bundled_boards
+from robodrive.games import all_games
 from robodrive.solvers.api import solve
-from robodrive.solvers.base import SOLVED_GAMES
 
 SOLVE_TARGET_S = 2.0
 
@@ -29,7 +29,7 @@ def solve_all(game, frog=False):
 
 
 def main():
-    met = [solve_all(game) for game in SOLVED_GAMES]
+    met = [solve_all(name) for name, game in all_games().items() if game.solo]
     solve_all("turtles", frog=True)
     return 0 if all(met) else 1
 

@@ -14,14 +14,8 @@ WORD_LETTERS = 100
 
 BOARD_SIDE = 99
 
-GUARDS = 500
-"""On a MARI board. The rules of the other games allow only four pieces."""
-
 PROGRAM_CARDS = 100_000
 """As written, and again as played, with every repeat counted."""
-
-HELD_CARDS = 1_000
-"""Laid by one turtle that waits for a jewel."""
 
 PROGRAMS_AT_ONCE = 20_000
 

@@ -10,12 +10,10 @@ from robodrive.arguments import require_loaded, require_types
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board import Board
 from robodrive.files.program import Program, parse_program
-from robodrive.games.turtles.rules.deck import Mode
-from robodrive.games.turtles.rules.game import Turtles
 from robodrive.model.position import Outcome
 from robodrive.model.trace import Trace, play_through
 from robodrive.status import Status
-from robodrive.text import titled
+from robodrive.text import Message, titled
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +31,7 @@ class CheckResult:
     warnings: tuple[Problem, ...] = ()
     errors: tuple[Problem, ...] = ()
     cards_used: int | None = None
-    """MARI's tiles, or a lone turtle's last program, or in the other modes all of its turns."""
+    """The program's length, in a game where it can be compared with the shortest."""
 
     def to_dict(self) -> dict[str, Any]:
         """Equal to what the command prints with --json."""
@@ -72,7 +70,7 @@ def _play(board: Board, program: Program, event_seed: int) -> Trace:
     except InputError as unreadable:
         return Trace(start, (), start, (), unreadable.problem)
     if not turns:
-        message = "This program has no turns. Write some cards in it, and save it."
+        message = Message("api.empty-program")
         return Trace(start, (), start, (Problem("empty-program", message, Where(program.name)),))
     return play_through(start, turns)
 
@@ -97,19 +95,8 @@ def result_of(board: Board, program: Program, trace: Trace) -> CheckResult:
         tuple(end.grid),
         board.warnings + trace.warnings,
         (trace.error,) if trace.error else (),
-        _cards_used(board.game, trace),
+        None if trace.error else end.cards_used([turn for turn, _ in trace.turns]),
     )
-
-
-def _cards_used(game: str, trace: Trace) -> int | None:
-    end = trace.end
-    if game == "mari" and not trace.error:
-        return len(trace.turns)  # One tile a cycle.
-    if trace.error or not isinstance(end, Turtles) or len(end.modes) > 1:
-        return None
-    if Mode.PROGRAM in end.modes.values():
-        return end.cards
-    return sum(card.word != "bug" for turn, _ in trace.turns for card in turn.lines[-1].cards)
 
 
 def without_a_jewel(board: Board, source: str) -> list[str]:
@@ -126,6 +113,6 @@ def unreadable(board: Board | str, program: str, error: InputError) -> CheckResu
 
 
 def status_of(outcome: Outcome) -> Status:
-    return {Outcome.WON: Status.DONE, Outcome.INVALID: Status.BAD_INPUT}.get(
-        outcome, Status.NOT_WON
-    )
+    if outcome is Outcome.INVALID:
+        return Status.BAD_INPUT
+    return Status.DONE if outcome is Outcome.WON else Status.NOT_WON

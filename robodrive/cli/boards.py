@@ -8,24 +8,29 @@ import typer
 
 from robodrive.cli import options, output
 from robodrive.files.board import Board, bundled_boards
-from robodrive.files.bundled import GAMES
+from robodrive.games import all_games
+from robodrive.text import Message
+
+_HEADINGS = ("board", "lesson", "size", "title")
 
 
 def command(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help=", ".join(GAMES))] = None,
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help=", ".join(all_games()))
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """List the bundled boards, in teaching order."""
-    boards = [summary(board) for board in bundled_boards(options.read_game(game) if game else None)]
+    boards = bundled_boards(options.read_game(game) if game else None)
     if as_json:
         for board in boards:
-            output.emit(board)
+            output.emit(summary(board))
         return
-    rows = [
-        (b["board"], str(b["lesson"] or ""), f"{b['width']} x {b['height']}", b["title"])
-        for b in boards
-    ]
-    output.say_table([("Board", "Lesson", "Size", "Title"), *rows])
+    rows = [[str(Message(f"cli.boards-heading-{column}")) for column in _HEADINGS]]
+    for board in boards:
+        size = f"{board.start.scene.width} x {board.start.scene.height}"
+        rows.append([board.name, str(board.lesson or ""), size, str(board.shown_title)])
+    output.say_table(rows)
 
 
 def summary(board: Board) -> dict[str, Any]:

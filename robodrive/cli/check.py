@@ -16,6 +16,8 @@ from robodrive.files.board import Board, load_board
 from robodrive.files.folders import CLASS_COLUMNS, Listing, is_sheet, list_programs
 from robodrive.files.program import Program, load_program
 from robodrive.files.writing import refuse_other_kinds, refuse_to_replace
+from robodrive.status import Status
+from robodrive.text import Message
 
 
 def command(
@@ -45,7 +47,7 @@ def command(
             raise
         for path in listing.programs:
             output.emit(unreadable(board, path, bad_board).to_dict())
-        raise typer.Exit(2) from None
+        raise typer.Exit(Status.BAD_INPUT) from None
     paths = _pupils_files(loaded, listing, programs, csv)
     checked = [_check_file(loaded, path, event_seed) for path in paths]
     results = [result for result, _ in checked]
@@ -76,13 +78,11 @@ def _pupils_files(board: Board, listing: Listing, named: list[str], csv: Path | 
         refuse_to_replace(csv, [board.name, *paths])
         refuse_other_kinds(csv, ".csv", opening=",".join(CLASS_COLUMNS))
         if is_a_program:
-            message = "This file holds a program. Give --csv another name."
-            raise InputError("cannot-write", message, Where(str(csv)))
+            raise InputError("cannot-write", Message("cli.check-csv-is-program"), Where(str(csv)))
     unread = [path for path in (*listing.passed_over, *sorted(no_cards)) if Path(path) != csv]
-    output.passed_over(unread, "not known to be programs. Name any that are, or save them as .txt")
+    output.passed_over(unread, str(Message("cli.check-passed-over")))
     if not paths:
-        message = "There are no programs in this folder. Save them there as .txt files."
-        raise InputError("no-programs", message, Where(named[0]))
+        raise InputError("no-programs", Message("cli.check-no-programs"), Where(named[0]))
     return paths
 
 

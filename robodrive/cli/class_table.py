@@ -11,17 +11,18 @@ from pathlib import Path
 
 from robodrive.api.check import CheckResult
 from robodrive.cli import output
-from robodrive.cli.verdict import verdict
+from robodrive.cli.verdict import count_cards, verdict, whereabouts
 from robodrive.errors import InputError, Where
 from robodrive.files.board import Board
+from robodrive.files.file_format import format_of
 from robodrive.files.folders import CLASS_COLUMNS
 from robodrive.files.program import Program
 from robodrive.files.writing import write_atomically
-from robodrive.model.position import Outcome, card_noun
-from robodrive.solvers.api import has_frog, solve
-from robodrive.text import counted
+from robodrive.model.position import Outcome
+from robodrive.solvers.api import can_solve, has_frog, solve, solver_of
+from robodrive.text import Message, Text, sentences
 
-_WORDS = {Outcome.UNFINISHED: "not yet", Outcome.INVALID: "mistake"}
+_HEADINGS = ("name", "result", "cards", "trouble")
 _LIKE_A_DATE = re.compile(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d")
 
 
@@ -36,9 +37,12 @@ class ClassTable:
         self._results = [result for result, _ in checked]
         self._names = [_pupil(result, program) for result, program in checked]
         self._troubles = [self._first_trouble(result, program) for result, program in checked]
-        frog = any(result.winners and _has_frog_line(program) for result, program in checked)
-        wanted = time_limit_s > 0 and any(result.cards_used for result in self._results)
-        self._shortest = _shortest(board, time_limit_s, frog) if wanted else None
+        self._shortest: int | None = None
+        """Only if it is proved."""
+        frog = any(result.winners and _uses_frog(board, program) for result, program in checked)
+        if time_limit_s > 0 and any(each.cards_used for each in self._results) and can_solve(board):
+            solution = solve(board, frog=frog, time_limit_s=time_limit_s)
+            self._shortest = solution.cards if solution.optimal else None
         self._frog_left_out = has_frog(board) and not frog
 
     def show(self) -> None:
@@ -46,20 +50,24 @@ class ClassTable:
         rows = [
             (
                 f"{name} ({Path(result.program).name})" if repeats[name] > 1 else name,
-                _WORDS.get(result.outcome, result.outcome),
+                Message(f"cli.check-outcome-{result.outcome}"),
                 self._cards(result),
                 trouble,
             )
             for name, result, trouble in self._rows()
         ]
-        output.say_table([("Name", "Result", "Cards", "What went wrong first"), *rows])
+        headings = [Message(f"cli.check-heading-{column}") for column in _HEADINGS]
+        output.say_table([list(map(str, row)) for row in (headings, *rows)])
         output.warn(self._board.warnings)
         won = sum(result.outcome is Outcome.WON for result in self._results)
-        best = ""
+        best = None
         if self._shortest:
-            cards = counted(self._shortest, card_noun(self._board.game))
-            best = f" The shortest program has {cards}{', without the frog' * self._frog_left_out}."
-        output.say(f"\n{won} of {len(self._results)} won.{best}")
+            message_id = (
+                "cli.check-shortest-no-frog" if self._frog_left_out else "cli.check-shortest"
+            )
+            best = Message(message_id, cards=count_cards(self._board.game, self._shortest))
+        output.say()
+        output.say(sentences(Message("cli.check-won", count=won, total=len(self._results)), best))
 
     def write_csv(self, path: Path) -> None:
         text = io.StringIO()
@@ -67,46 +75,40 @@ class ClassTable:
         writer.writerow(CLASS_COLUMNS)
         for name, result, problem in self._rows():
             cards = result.cards_used
-            trouble, file = _as_text(problem), _as_text(result.program)
+            trouble, file = _as_text(str(problem)), _as_text(result.program)
             writer.writerow([_as_text(name), result.outcome, cards, self._shortest, trouble, file])
         # Excel takes a file for UTF-8 only if it starts with a byte order mark.
         write_atomically(path, f"\ufeff{text.getvalue()}")
 
-    def _rows(self) -> Iterator[tuple[str, CheckResult, str]]:
+    def _rows(self) -> Iterator[tuple[str, CheckResult, Text]]:
         return zip(self._names, self._results, self._troubles, strict=True)
 
-    def _cards(self, result: CheckResult) -> str:
+    def _cards(self, result: CheckResult) -> Text:
         cards = result.cards_used
         if cards is None or result.outcome is not Outcome.WON or not self._shortest:
             return "" if cards is None else str(cards)
         extra = cards - self._shortest
-        return f"{cards} ({f'{extra:+}' if extra else 'shortest'})"
+        return f"{cards} ({extra:+})" if extra else Message("cli.check-is-shortest", cards=cards)
 
-    def _first_trouble(self, result: CheckResult, program: Program | None) -> str:
-        problems = result.errors or result.warnings[len(self._board.warnings) :]
-        if problems:
-            where, message = problems[0].where, problems[0].message
-            card = program and _card_at(where, self._board, program)
-            place = f"{card}, line {where.line}" if card else f"Line {where.line}"
-            return f"{place}: {message}" if where.line else message
-        return (
-            "" if result.outcome is Outcome.WON else verdict(result).removeprefix("Not won yet. ")
-        )
+    def _first_trouble(self, result: CheckResult, program: Program | None) -> Text:
+        if problems := result.errors or result.warnings[len(self._board.warnings) :]:
+            where, text = problems[0].where, problems[0].text
+            if card := program and _card_at(where, self._board, program):
+                return Message("cli.check-at-card", card=card, line=where.line, problem=text)
+            return (
+                Message("cli.check-at-line", line=where.line, problem=text) if where.line else text
+            )
+        if result.outcome is Outcome.UNFINISHED:
+            return whereabouts(result) or verdict(result)
+        return "" if result.outcome is Outcome.WON else verdict(result)
 
 
-def _card_at(where: Where, board: Board, program: Program) -> str | None:
-    """A child counts a turtle's cards, and has perhaps never seen the file's lines."""
+def _card_at(where: Where, board: Board, program: Program) -> Text | None:
+    name_card = format_of(board.game).name_card
     try:
-        turns = board.turns_of(program) if board.game == "turtles" else ()
+        return name_card(board.turns_of(program), where) if name_card else None
     except InputError:
         return None
-    main = [card.where for turn in turns for card in turn.lines[-1].cards]
-    if where in main:
-        return f"Card {main.index(where) + 1}"
-    for frog in (line for turn in turns for line in turn.lines[:-1]):
-        if where in (places := [card.where for card in frog.cards]):
-            return f"Frog card {places.index(where) + 1}"
-    return None
 
 
 def _pupil(result: CheckResult, program: Program | None) -> str:
@@ -114,14 +116,9 @@ def _pupil(result: CheckResult, program: Program | None) -> str:
     return named[0][:60] if named and named[0] else Path(result.program).stem
 
 
-def _has_frog_line(program: Program | None) -> bool:
-    return any((line.label or "").endswith("frog") for line in (program.lines if program else ()))
-
-
-def _shortest(board: Board, time_limit_s: float, frog: bool) -> int | None:
-    """Only if it is proved."""
-    solution = solve(board, frog=frog, time_limit_s=time_limit_s)
-    return solution.cards if solution.optimal else None
+def _uses_frog(board: Board, program: Program | None) -> bool:
+    frog = solver_of(board.game).frog if can_solve(board) else None
+    return bool(frog and program and frog.is_used_in(program))
 
 
 def _as_text(cell: str) -> str:

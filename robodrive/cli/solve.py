@@ -9,16 +9,14 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from robodrive.api.check import without_a_jewel
 from robodrive.cli import options, output
+from robodrive.cli.verdict import count_cards
 from robodrive.files.board import Board, load_board
-from robodrive.games.turtles.rules.deck import Mode
-from robodrive.games.turtles.rules.game import Turtles
-from robodrive.model.position import card_noun
-from robodrive.solvers.api import has_frog, solve
+from robodrive.games import all_games
+from robodrive.solvers.api import has_frog, left_out, solve, solver_of
 from robodrive.solvers.base import Solution, SolveProgress
 from robodrive.status import Status
-from robodrive.text import counted, listed
+from robodrive.text import Message, Text, listed, sentences
 
 _PLAIN_REPORT_EVERY_S = 1.0
 
@@ -33,7 +31,6 @@ def command(
     ] = 10.0,
     as_json: options.Json = False,
 ) -> None:
-    """Find a shortest program for a Robot Turtles or MARI board."""
     loaded = load_board(board)
     output.warn(loaded.warnings)
     with _progress_shown() as show:
@@ -43,19 +40,24 @@ def command(
     elif solution.source:
         output.say(f"# {_summary(loaded, solution, frog)}\n{solution.source.rstrip()}")
     elif solution.solvable is None:
-        output.tell(f"Nothing was found in {time_limit:g} s. Try a longer --time-limit.")
+        output.tell(Message("cli.solve-out-of-time", seconds=time_limit))
     else:
-        output.tell(f"No program can win this board.{_advice(loaded, frog)}")
-    statuses = {True: Status.DONE, False: Status.NOT_WON, None: Status.OUT_OF_TIME}
-    raise typer.Exit(statuses[solution.solvable])
+        output.tell(_why_not(loaded, frog))
+    if solution.solvable is None:
+        raise typer.Exit(Status.OUT_OF_TIME)
+    raise typer.Exit(Status.DONE if solution.solvable else Status.NOT_WON)
+
+
+_SOLO_GAMES = " or ".join(game.title for game in all_games().values() if game.solo)
+command.__doc__ = f"Find a shortest program for a {_SOLO_GAMES} board."
 
 
 @contextmanager
 def _progress_shown() -> Iterator[Callable[[SolveProgress], None]]:
     console = Console(stderr=True, highlight=False)
     if console.is_terminal and not console.is_dumb_terminal:
-        with console.status("Searching", spinner="line") as status:
-            yield lambda progress: status.update(_in_words(progress))
+        with console.status(str(Message("cli.solve-searching")), spinner="line") as status:
+            yield lambda progress: status.update(str(_in_words(progress)))
         return
     reported_s = 0.0
 
@@ -68,32 +70,35 @@ def _progress_shown() -> Iterator[Callable[[SolveProgress], None]]:
     yield report
 
 
-def _in_words(progress: SolveProgress) -> str:
-    best = f", best so far {counted(progress.best, 'card')}" if progress.best else ""
-    return (
-        f"Searching: {progress.elapsed_s:.0f} of {progress.limit_s:g} s, "
-        f"{progress.tried:,} positions{best}"
+def _in_words(progress: SolveProgress) -> Message:
+    return Message(
+        "cli.solve-progress-best" if progress.best else "cli.solve-progress",
+        elapsed_s=progress.elapsed_s,
+        limit_s=progress.limit_s,
+        tried=progress.tried,
+        best=Message("model.count-card", count=progress.best),
     )
 
 
-def _summary(board: Board, solution: Solution, frog: bool) -> str:
-    cards = counted(solution.cards or 0, card_noun(board.game))
-    turtles = list(board.start.modes) if isinstance(board.start, Turtles) else []
-    if len(turtles) > 1:
-        left_out = without_a_jewel(board, solution.source or "")
-        cards += f" in all, with no jewel for {listed(left_out, 'or')}" if left_out else " in all"
+def _summary(board: Board, solution: Solution, frog: bool) -> Text:
+    cards = count_cards(board.game, solution.cards or 0)
+    prize = solver_of(board.game).prize
+    is_team = prize is not None and len(board.pieces) > 1
+    if is_team and (names := left_out(board, solution)):
+        cards = Message("cli.solve-in-all-but", cards=cards, prize=prize, names=listed(names, "or"))
+    elif is_team:
+        cards = Message("cli.solve-in-all", cards=cards)
     if solution.optimal:
-        but = " without the frog" if has_frog(board) and not frog else ""
-        return f"{cards}: proved shortest{but}."
-    if frog and len(turtles) > 1:
-        return f"{cards}: the best found, not proved shortest."
-    return f"{cards}: the best found, not proved shortest. A longer --time-limit may find better."
+        frog_unused = has_frog(board) and not frog
+        return Message(
+            "cli.solve-proved-no-frog" if frog_unused else "cli.solve-proved", cards=cards
+        )
+    # With frogs, a team is never searched in full, however long the time.
+    longer = None if frog and is_team else Message("cli.solve-try-longer")
+    return sentences(Message("cli.solve-best-found", cards=cards), longer)
 
 
-def _advice(board: Board, frog: bool) -> str:
-    if not isinstance(board.start, Turtles):
-        return " Check its tiles, and that there is a way to the exit."
-    if set(board.start.modes.values()) == {Mode.ON_JEWEL}:
-        return " In on-jewel mode a turtle waits for another to win. Give one a different mode."
-    advice = " Check that there is a way to a jewel, and that the deck has the cards for it."
-    return advice + (" If cards are too few, try --frog." if has_frog(board) and not frog else "")
+def _why_not(board: Board, frog: bool) -> Text:
+    try_frog = Message("cli.solve-try-frog") if has_frog(board) and not frog else None
+    advice = solver_of(board.game).advice(board.start)
+    return sentences(Message("cli.solve-unsolvable"), advice, try_frog)

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 from robodrive.api.check import CheckResult
-from robodrive.model.position import Outcome, card_noun
-from robodrive.text import counted, listed, titled
+from robodrive.games import find_game
+from robodrive.model.grid import Pose
+from robodrive.model.position import Outcome
+from robodrive.text import Message, Text, listed, sentences, titled
 
 
-def verdict(result: CheckResult) -> str:
+def verdict(result: CheckResult) -> Text:
     if result.outcome is Outcome.INVALID:
-        return "It cannot be played."
-    if result.outcome is Outcome.WON:
-        noun = card_noun(result.game)
-        cards = f", with {counted(result.cards_used, noun)}" if result.cards_used else ""
-        return f"{listed(map(titled, result.winners))} won{cards}!"
-    playing = {piece: pose for piece, pose in result.pieces.items() if piece not in result.winners}
-    sentences = [
-        {Outcome.LOST: "Lost.", Outcome.DRAWN: "A draw."}.get(result.outcome, "Not won yet.")
-    ]
-    sentences += [f"{titled(winner)} has won." for winner in result.winners]
-    sentences += [
-        f"{titled(piece)} ends on {pose.replace(' ', ', facing ')}."
-        for piece, pose in playing.items()
-    ]
-    return " ".join(sentences)
+        return Message("model.verdict-invalid")
+    if result.outcome is not Outcome.WON:
+        return sentences(Message(f"model.verdict-{result.outcome}"), whereabouts(result))
+    names, count = listed(map(titled, result.winners)), len(result.winners)
+    if not (result.game and result.cards_used):
+        return Message("model.winners", names=names, count=count)
+    cards = count_cards(result.game, result.cards_used)
+    return Message("model.winners-with", names=names, count=count, cards=cards)
+
+
+def whereabouts(result: CheckResult) -> Text:
+    """Who has won so far, and where the others are."""
+    said = [Message("model.has-won", name=titled(winner)) for winner in result.winners]
+    for piece, pose in result.pieces.items():
+        if piece not in result.winners:
+            said.append(Message("model.ends-on", name=titled(piece), **Pose.parse(pose)._asdict()))
+    return sentences(*said)
+
+
+def count_cards(game: str, count: int) -> Message:
+    return Message(f"model.count-{find_game(game).noun}", count=count)

@@ -1,36 +1,27 @@
-"""Board files. Each game's own keys are read by its module in `games`."""
+"""Board files. Each game's own keys are read by its `FileFormat`."""
 
 from __future__ import annotations
 
-import importlib
+import difflib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
-from typing import Protocol, cast
 
 from robodrive.arguments import require_types
 from robodrive.errors import InputError, Problem, Where
-from robodrive.files.bundled import GAMES, bundled_paths, find_bundled
+from robodrive.files.bundled import bundled_paths, find_bundled
 from robodrive.files.document import Document
+from robodrive.files.file_format import format_of
 from robodrive.files.misreadings import explained, refuse_misreadings
 from robodrive.files.program import NAME_LABEL, Program, parse_program
 from robodrive.files.text import as_ascii, clean, read_file, read_text, untypeset
+from robodrive.games import all_games, find_game
 from robodrive.model.position import Position
 from robodrive.model.turn import Turn
-from robodrive.text import Name, Text, did_you_mean, quoted, suggestion
+from robodrive.text import Message, Name, Text, quoted, suggestion
 
 FORMAT = 1
-
-
-class GameFormat(Protocol):
-    """A module of `robodrive.files.games`."""
-
-    def read_board(self, document: Document) -> tuple[Position, Sequence[Problem]]:
-        """The starting position and any warnings. Raises InputError."""
-
-    def read_turns(self, start: Position, program: Program) -> Sequence[Turn]:
-        """Check the words and group the lines. What is legal is left to `Position.play`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,13 +63,13 @@ class Board:
         program = replace(program, lines=lines)
         refuse_misreadings(program, names, self._are_cards)
         try:
-            return _format_of(self.game).read_turns(self.start, program)
+            return format_of(self.game).read_turns(self.start, program)
         except InputError as error:
             raise type(error).from_problem(explained(error.problem, program)) from None
 
     def _are_cards(self, text: str) -> bool:
         try:
-            return bool(_format_of(self.game).read_turns(self.start, parse_program(text)))
+            return bool(format_of(self.game).read_turns(self.start, parse_program(text)))
         except InputError:
             return False
 
@@ -104,12 +95,9 @@ def _load(name: str, paths: Sequence[Path]) -> Board:
             return replace(board, warnings=saved.warnings + board.warnings)
     if bundled := find_bundled(untypeset(name)):
         return parse_board(read_text(bundled_paths()[bundled]), bundled)
-    advice: Text | None = suggestion(
-        name, [*bundled_paths(), *(p.stem for p in bundled_paths().values())]
-    )
-    if not advice:
-        advice = "Check the path, or pick one from `robodrive boards`."
-    message = f"There is no such board file or bundled board. {advice}"
+    known = [*bundled_paths(), *(path.stem for path in bundled_paths().values())]
+    advice = suggestion(name, known) or Message("files.pick-a-board")
+    message = Message("files.no-such-board", advice=advice)
     raise InputError("board-not-found", message, Where(name))
 
 
@@ -118,12 +106,11 @@ def parse_board(text: str, name: str = "<board>") -> Board:
     require_types(text=text, name=name)
     text = clean(text, name)
     if text.strip() and "=" not in as_ascii(text):
-        message = "This is not a board file. Give the board first, and then the program."
-        raise InputError("bad-toml", message, Where(name, 1, 1))
+        raise InputError("bad-toml", Message("files.not-a-board"), Where(name, 1, 1))
     document = Document(text, name)
     document.require_format(FORMAT)
     game = _game_of(document)
-    start, warnings = _format_of(game).read_board(document)
+    start, warnings = format_of(game).read_board(document)
     title, hint = (document.values.get(key, "").strip() for key in ("title", "hint"))
     return Board(
         name, game, title, hint, document.values.get("lesson"), text, start, tuple(warnings)
@@ -137,23 +124,16 @@ def bundled_boards(game: str | None = None) -> list[Board]:
         for name, path in bundled_paths().items()
         if game in (None, path.parent.name)
     ]
-    return sorted(boards, key=lambda board: (GAMES.index(board.game), board.lesson or 0))
+    return sorted(boards, key=lambda board: (find_game(board.game).order, board.lesson or 0))
 
 
 def _game_of(document: Document) -> str:
-    if "game" not in document.values:
-        for key in document.values:
-            if (advice := suggestion(key, ["game", "grid"])) == suggestion("game", ["game"]):
-                where = document.where((key,), of_key=True)
-                raise InputError("unknown-key", f"{quoted(key)} is not a setting. {advice}", where)
-        message = 'This board does not say which game it is for. Start it with game = "turtles".'
-        raise document.error("missing-key", message)
-    game = str(document.values["game"]).strip().lower()
-    if game not in GAMES:
-        message = f"{quoted(game)} is not a game. {did_you_mean(game, GAMES)}"
-        raise document.error("bad-value", message, "game")
-    return game
-
-
-def _format_of(game: str) -> GameFormat:
-    return cast(GameFormat, importlib.import_module(f"robodrive.games.{game}.file_format"))
+    if "game" in document.values:
+        name = str(document.values["game"]).strip().lower()
+        return find_game(name, where=document.where(("game",))).name
+    for key in document.values:
+        if difflib.get_close_matches(key[:40], ["game", "grid"], n=1) == ["game"]:
+            message = Message("files.misspelt-game", key=quoted(key))
+            raise InputError("unknown-key", message, document.where((key,), of_key=True))
+    message = Message("files.no-game", example=next(iter(all_games())))
+    raise document.error("missing-key", message)

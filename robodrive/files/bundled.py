@@ -5,7 +5,9 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-GAMES = ("turtles", "witbots", "mari", "rotodo")
+from robodrive.games import all_games
+
+GAMES = tuple(all_games())
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the boards inside the package; a checkout has them beside it.
@@ -14,8 +16,8 @@ FOLDER = _PACKAGE / "boards" if (_PACKAGE / "boards").is_dir() else _PACKAGE.par
 
 @cache
 def bundled_paths() -> dict[str, Path]:
-    """By full name, such as "turtles/ice-gate"."""
-    paths = (path for game in GAMES for path in sorted((FOLDER / game).glob("*.toml")))
+    """By full name, which is GAME/NAME."""
+    paths = (path for game in all_games() for path in sorted((FOLDER / game).glob("*.toml")))
     return {f"{path.parent.name}/{path.stem}": path for path in paths}
 
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from robodrive.errors import InputError, Where
 from robodrive.files.card_advice import unknown_word
 from robodrive.files.program import require_card_limit
 from robodrive.model.turn import Card, Line
+from robodrive.text import Message
 
 _ALSO = {
     "forward": ("f", "fd", "fwd", "step", "step forward", "forwards", "\u2191", "\u2b06"),
@@ -17,55 +20,84 @@ _ALSO = {
         *("counter-clockwise", "anti-clockwise", "\u2190", "\u21b0", "\u2b05"),
     ),
     "right": ("r", "rt", "turn right", "clockwise", "\u2192", "\u21b1", "\u27a1"),
-    "laser": ("x", "zap", "use laser"),
 }
-_ALIASES = {alias: word for word, aliases in _ALSO.items() for alias in aliases}
+"""Other spellings that every game reads. `program` has made each phrase one word."""
+FORWARD2 = ("forward 2", "forward-2", "forward_2", "f2", "f 2", "step2", "\u21912")
+"""Other spellings of a card that several games have."""
+
 _POINTING_ON = ("\u2192", "\u27a1")
 _POINTING_ELSEWHERE = frozenset("\u2191\u2b06\u2190\u21b0\u2b05\u21b1")
-_HAVE_ARROWS = ("forward", "left", "right")
 
 
-def read_cards(line: Line, known: Collection[str], noun: str = "card") -> Line:
-    """The same line, with each word replaced by the full name of the card or cards it means."""
-    _refuse_arrows_among_words(line)
-    cards = []
-    for word in line.cards:
-        full = word.word if word.word in known else _ALIASES.get(word.word, "")
-        if full in known:
-            cards.append(Card(full, word.where))
-        elif all(_ALIASES.get(letter) in known for letter in word.word):
-            require_card_limit(len(cards) + len(word.word), word.where)
-            file, number, column = word.where
-            cards += [
-                Card(_ALIASES[letter], Where(file, number, (column or 1) + offset))
-                for offset, letter in enumerate(word.word)
-            ]
-        else:
-            spellings = [alias for alias, full in _ALIASES.items() if full in known]
-            raise unknown_word(word, line, known, spellings, noun)
-    return Line(line.label, tuple(cards), line.where)
+@dataclass(frozen=True)
+class Vocabulary:
+    """A game's cards, and the ways to write them."""
 
+    words: Collection[str]
+    noun: str = "card"
+    spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The other spellings of the game's own cards. One may be two words, such as "forward 2"."""
+    repeater: str | None = None
+    """The card to suggest to a child who writes a count."""
 
-def _refuse_arrows_among_words(line: Line) -> None:
-    """Whoever writes "forward" in letters may well mean "and then" by an arrow."""
-    arrows = [
-        card
-        for card in line.cards
-        if any(arrow in card.word for arrow in _POINTING_ON) and not _is_run_together(card.word)
-    ]
-    if not arrows:
-        return
-    text = " ".join(card.word for card in line.cards)
-    words = text.translate({ord(arrow): " " for arrow in _POINTING_ON}).split()
-    in_letters = any(_ALIASES.get(word, word) in _HAVE_ARROWS for word in words)
-    if (in_letters or len(words) > 1) and _POINTING_ELSEWHERE.isdisjoint(text):
-        message = (
-            "Among words, the arrows may be right turns or separators. "
-            'Write "right" for a turn, and only a space between cards.'
-        )
-        raise InputError("ambiguous", message, arrows[0].where)
+    def read(self, line: Line) -> Line:
+        """The same line, with each word replaced by the full name of the card or cards it means."""
+        line = Line(line.label, self._own_cards_named(line.cards), line.where)
+        self._refuse_arrows_among_words(line)
+        meanings = self._meanings
+        cards = []
+        for typed in line.cards:
+            if typed.word in meanings:
+                cards.append(Card(meanings[typed.word], typed.where))
+            elif all(letter in meanings for letter in typed.word):
+                require_card_limit(len(cards) + len(typed.word), typed.where)
+                file, number, column = typed.where
+                cards += [
+                    Card(meanings[letter], Where(file, number, (column or 1) + offset))
+                    for offset, letter in enumerate(typed.word)
+                ]
+            else:
+                raise unknown_word(typed, line, self, meanings)
+        return Line(line.label, tuple(cards), line.where)
 
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        """The card that each spelling stands for."""
+        return {
+            spelling: word
+            for word in self.words
+            for spelling in (word, *_ALSO.get(word, ()), *self.spellings.get(word, ()))
+        }
 
-def _is_run_together(word: str) -> bool:
-    """In FFL→F, letters have nothing between them, and there is no R for the arrow to stand by."""
-    return bool(re.fullmatch("[flx\u2192\u27a1]+", word) and re.search("[flx]{2}", word))
+    def _own_cards_named(self, typed: Sequence[Card]) -> tuple[Card, ...]:
+        own = {each: word for word in self.words for each in self.spellings.get(word, ())}
+        cards: list[Card] = []
+        for card in typed:
+            if cards and (word := own.get(f"{cards[-1].word} {card.word}")):
+                cards[-1] = Card(word, cards[-1].where)
+            else:
+                cards.append(Card(own[card.word], card.where) if card.word in own else card)
+        return tuple(cards)
+
+    def _refuse_arrows_among_words(self, line: Line) -> None:
+        """Whoever writes "forward" in letters may well mean "and then" by an arrow."""
+        arrows = [
+            card
+            for card in line.cards
+            if any(arrow in card.word for arrow in _POINTING_ON)
+            and not self._is_run_together(card.word)
+        ]
+        if not arrows:
+            return
+        text = " ".join(card.word for card in line.cards)
+        words = text.translate({ord(arrow): " " for arrow in _POINTING_ON}).split()
+        in_letters = any(word in (card, *also) for word in words for card, also in _ALSO.items())
+        if (in_letters or len(words) > 1) and _POINTING_ELSEWHERE.isdisjoint(text):
+            raise InputError("ambiguous", Message("files.arrows-among-words"), arrows[0].where)
+
+    def _is_run_together(self, word: str) -> bool:
+        """In FFL→F the letters touch and none is R, so the arrow can only be a right turn."""
+        own = (each for also in self.spellings.values() for each in also if len(each) == 1)
+        letter = f"[fl{re.escape(''.join(own))}]"
+        only_these = re.fullmatch(f"(?:{letter}|[\u2192\u27a1])+", word)
+        return bool(only_these and re.search(letter * 2, word))

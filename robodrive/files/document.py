@@ -13,7 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from robodrive.errors import InputError, Where
 from robodrive.files.repairs import lines_of, readings_of
 from robodrive.files.toml_limits import require_within_limits
-from robodrive.text import did_you_mean, quoted
+from robodrive.text import Text, did_you_mean, quoted
 
 Key = tuple[str | int, ...]
 
@@ -87,7 +87,7 @@ class Document:
         if isinstance(version, int) and version > newest:
             raise newer_format(version, self.where(("format",)))
 
-    def error(self, code: str, message: str, *key: str | int) -> InputError:
+    def error(self, code: str, message: Text, *key: str | int) -> InputError:
         return InputError(code, message, self.where(key))
 
     def where(self, key: Key, *, of_key: bool = False) -> Where:

@@ -56,6 +56,6 @@ def explained(problem: Problem, program: Program) -> Problem:
         return problem
     message = (
         'This looks like Python. A program file holds only cards, like "forward forward". '
-        "To use Python, `import robodrive`: the manual's page is docs/python.md."
+        "To use Python, `import robodrive`: the manual's page is docs/reference/python.md."
     )
     return Problem(problem.code, message, problem.where)

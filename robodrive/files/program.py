@@ -26,7 +26,7 @@ _GO = "(?:go|move|walk|drive) +"
 _STRAIGHT = "(?:straight(?: +(?:on|ahead|forward))?|ahead)"
 _FORWARD = f"(?:{_GO}|step +)?{_STRAIGHT}|{_GO}forwards?(?: +{_STRAIGHT})?|forward +ahead"
 _PHRASE = (
-    f"step +forward|turn[{_GAP}]+(?:left|right)|use[{_GAP}]+laser"
+    f"step +forward|turn[{_GAP}]+(?:left|right)"
     "|turn +(?:anti-?|counter-?)?clockwise"
     f"|turn +(?:a?round|back)|step +back(?:wards?)?|{_GO}(?:left|right|back(?:wards?)?)"
 )

@@ -11,7 +11,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from robodrive.errors import InputError, Problem, Where
 from robodrive.limits import FILE_BYTES
-from robodrive.text import quoted
+from robodrive.text import Message, quoted
 
 LIST_MARK = re.compile(
     r"[\s,;\"]*(?:\(?\d+[.):]|\(?[a-z]\)|[a-z]\.\t|o\t|[-*+\u2022\u00b7\u25e6\u25aa\u2023\uf0b7])",
@@ -117,11 +117,8 @@ def as_ascii(text: str) -> str:
 
 def _check_size(size: int, name: str) -> None:
     if size > FILE_BYTES:
-        raise InputError(
-            "too-large",
-            f"This file is over {FILE_BYTES // 1_000_000} MB. Check that it is the right one.",
-            Where(name),
-        )
+        message = Message("files.too-large", megabytes=FILE_BYTES // 1_000_000)
+        raise InputError("too-large", message, Where(name))
 
 
 def _decode(data: bytes, name: str) -> SavedText:

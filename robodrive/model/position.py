@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
 
 from robodrive.errors import Problem
 from robodrive.model.effects import Effect
@@ -72,6 +73,10 @@ class Position(ABC):
         """The card count of the last turn, in a game that counts cards."""
         return None
 
+    def cards_used(self, turns: Sequence[Turn]) -> int | None:
+        """The length of the program whose turns led here, to compare with the shortest."""
+        return None
+
     def seeded(self, event_seed: int) -> Position:
         """This starting position with its chance fixed, in a game that has any."""
         return self
@@ -79,6 +84,9 @@ class Position(ABC):
     def tidied(self) -> tuple[Position, tuple[Effect, ...]]:
         """With any undoing done now that the next turn would otherwise begin with."""
         return self, ()
+
+
+PositionT = TypeVar("PositionT", bound=Position)
 
 
 def card_noun(game: str | None) -> str:

@@ -1,1 +1,1 @@
-"""Searches over the rules: solvers, hints and the ROTODO opponent."""
+"""What the games' searches share: solutions, hints, a clock, and a process to search in."""

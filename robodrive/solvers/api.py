@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from robodrive.arguments import require_loaded, require_types
-from robodrive.errors import InputError, Where
+from robodrive.errors import NOWHERE, InputError, Where
 from robodrive.files.board import Board
-from robodrive.games.turtles.rules.deck import Mode
-from robodrive.games.turtles.rules.game import Turtles
+from robodrive.files.program import parse_program
+from robodrive.games import all_games, find_game
 from robodrive.model.position import Position
-from robodrive.solvers.base import (
-    SOLVED_GAMES,
-    Hint,
-    Question,
-    Search,
-    Solution,
-    SolveProgress,
-    solver_of,
-)
+from robodrive.model.trace import play_through
+from robodrive.solvers.base import Hint, Question, Search, Solution, SolveProgress, Solver
+from robodrive.text import Message, Text, listed, titled
 
 HINT_TIME_LIMIT_S = 3.0
 
@@ -30,13 +25,13 @@ def solve(
     time_limit_s: float = 10.0,
     on_progress: Callable[[SolveProgress], None] | None = None,
 ) -> Solution:
-    """Find a shortest winning program for a turtles or MARI board.
+    """Find a shortest winning program for a board of a game that needs no opponent.
 
     With `frog`, the fewest cards in the main line and the frog line together. When the time is
     up, the best program found is returned with `optimal` false.
     """
-    _require_solvable(board, frog, time_limit_s, on_progress)
-    return _solve(board.game, board.start, frog, Search(time_limit_s, on_progress))
+    find = _search_for(board, frog, time_limit_s, on_progress)
+    return find(board.start, Search(time_limit_s, on_progress))
 
 
 async def solve_async(
@@ -49,10 +44,8 @@ async def solve_async(
     """`solve`, in another process, which cancelling ends. `on_progress` may be async."""
     from robodrive.solvers.worker import in_process
 
-    _require_solvable(board, frog, time_limit_s, on_progress)
-    return await in_process(
-        _solve, board.game, board.start, frog, time_limit_s=time_limit_s, on_progress=on_progress
-    )
+    find = _search_for(board, frog, time_limit_s, on_progress)
+    return await in_process(find, board.start, time_limit_s=time_limit_s, on_progress=on_progress)
 
 
 async def hint_async(
@@ -61,39 +54,46 @@ async def hint_async(
     """The next card, found in another process. Cancelling it ends that process."""
     from robodrive.solvers.worker import in_process
 
-    return await in_process(_hint, game, position, question, time_limit_s=time_limit_s)
+    return await in_process(solver_of(game).hint, position, question, time_limit_s=time_limit_s)
+
+
+def solver_of(name: str, where: Where = NOWHERE) -> Solver[Any]:
+    game = find_game(name)
+    if not game.has("solver"):
+        raise InputError("cannot-solve", Message("solvers.no-solver", game=game), where)
+    return game.part("solver", Solver)
+
+
+def can_solve(board: Board) -> bool:
+    return find_game(board.game).has("solver") and solver_of(board.game).solve is not None
 
 
 def has_frog(board: Board) -> bool:
-    game = board.start
-    if not isinstance(game, Turtles) or Mode.PROGRAM not in game.modes.values():
-        return False
-    return game.deck is None or game.deck["frog"] > 0
+    frog = solver_of(board.game).frog if can_solve(board) else None
+    return frog is not None and frog.is_allowed(board.start)
 
 
-def _solve(game: str, start: Position, frog: bool, search: Search) -> Solution:
-    if frog and isinstance(start, Turtles):
-        from robodrive.games.turtles import solver as turtles
-
-        return turtles.solve(start, search, frog=True)
-    return solver_of(game).solve(start, search)
-
-
-def _hint(game: str, position: Position, question: Question, search: Search) -> Hint:
-    return solver_of(game).hint(position, question, search)
+def left_out(board: Board, solution: Solution) -> list[Text]:
+    """The pieces for which a solution does not win the solver's `prize`."""
+    if not solver_of(board.game).prize:
+        return []
+    end = play_through(board.start, board.turns_of(parse_program(solution.source or ""))).end
+    return [titled(piece) for piece in board.pieces if piece not in end.winners]
 
 
-def _require_solvable(board: Board, frog: bool, time_limit_s: float, on_progress: object) -> None:
+def _search_for(
+    board: Board, frog: bool, time_limit_s: float, on_progress: object
+) -> Callable[[Position, Search], Solution]:
     require_loaded(board, Board)
     require_types(frog=frog, time_limit_s=time_limit_s, on_progress=on_progress)
-    if board.game not in SOLVED_GAMES:
-        message = (
-            f"A game of {board.game} depends on what the other players do, so no program is sure "
-            "to win. Ask for a hint in `robodrive play` instead."
-        )
-        raise InputError("cannot-solve", message, Where(board.name))
-    if frog and board.game != "turtles":
-        message = "Only Robot Turtles has a frog. Solve this board without it."
-        raise InputError("frog-not-allowed", message, Where(board.name))
+    where = Where(board.name)
+    solver = solver_of(board.game, where)
+    if solver.solve is None:
+        raise InputError("cannot-solve", Message("solvers.has-opponent", game=board.game), where)
+    if frog and not solver.frog:
+        games = [g for g in all_games().values() if g.has("solver") and solver_of(g.name).frog]
+        message = Message("solvers.no-frog", count=len(games), games=listed(games))
+        raise InputError("frog-not-allowed", message, where)
     if not time_limit_s > 0:
-        raise InputError("bad-usage", "The time limit must be more than 0 seconds.")
+        raise InputError("bad-usage", Message("solvers.no-time"))
+    return solver.frog.solve if frog and solver.frog else solver.solve

@@ -1,15 +1,15 @@
-"""What every search shares: its answers, its clock, and what a game's module offers."""
+"""What every search shares: its answers, its clock, and the part that a game supplies."""
 
 from __future__ import annotations
 
-import importlib
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Protocol, cast
+from dataclasses import asdict, dataclass
+from typing import Any, Generic
 
-from robodrive.model.position import Position
+from robodrive.files.program import Program
+from robodrive.model.position import PositionT
 from robodrive.text import Text
 
 SOLVED_GAMES = ("turtles", "mari")
@@ -31,12 +31,7 @@ class Solution:
     """The text of a program file."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "solvable": self.solvable,
-            "cards": self.cards,
-            "optimal": self.optimal,
-            "source": self.source,
-        }
+        return asdict(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +39,10 @@ class Question:
     """Who wants a hint, and what they have laid so far in the turn that they are making."""
 
     player: str
-    """A turtle, a rover, "mari" or a side."""
+    """A piece or a side."""
     laid: tuple[str, ...] = ()
     frog: tuple[str, ...] = ()
-    """A turtle's frog line."""
+    """The frog line, in a game that has one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +52,12 @@ class Hint:
     text: Text
     """In a child's words, and complete without the other fields."""
     card: str | None = None
-    """A card, token or tile by its full name, or a ROTODO move as written: "a2 cw"."""
+    """A card, token or tile by its full name, or a whole move as written: "a2 cw"."""
     slot: int | None = None
     """Where in the line it goes, from 0. Laid cards from there on are to be taken back first,
-    except in MARI, where they move up."""
+    unless the game puts cards in between others."""
     frog: bool = False
-    """Whether that line is a turtle's frog line."""
+    """Whether that line is the frog line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +73,7 @@ class SolveProgress:
 
 
 class OutOfTimeError(Exception):
-    """Raised by `Search.tick`. The game's module catches it, and returns the best it has."""
+    """Raised by `Search.tick`. The game's solver catches it, and returns the best it has."""
 
 
 class Search:
@@ -123,16 +118,29 @@ class Search:
             self._on_progress(SolveProgress(elapsed_s, self.limit_s, self.tried, self.best))
 
 
-class GameSolver(Protocol):
-    """The module `robodrive.solvers.GAME`. Its functions may run in another process, so their
-    arguments and results must pickle. They never let OutOfTimeError out."""
+@dataclass(frozen=True, slots=True)
+class Frog(Generic[PositionT]):
+    """A second line of cards, which one card of the main line plays. `--frog` asks for it."""
 
-    def solve(self, start: Position, search: Search) -> Solution:
-        """In SOLVED_GAMES only."""
-
-    def hint(self, position: Position, question: Question, search: Search) -> Hint:
-        """For a game that has not ended. With no good card to name, the text says what to do."""
+    is_allowed: Callable[[PositionT], bool]
+    is_used_in: Callable[[Program], bool]
+    solve: Callable[[PositionT, Search], Solution]
 
 
-def solver_of(game: str) -> GameSolver:
-    return cast(GameSolver, importlib.import_module(f"robodrive.games.{game}.solver"))
+@dataclass(frozen=True, slots=True)
+class Solver(Generic[PositionT]):
+    """The `PART` of a game's `solver`. Its searches never let OutOfTimeError out.
+
+    They may run in another process, so each is a module's own function, and what it takes and
+    gives must pickle.
+    """
+
+    hint: Callable[[PositionT, Question, Search], Hint]
+    """For a game that has not ended. With no good card to name, the text says what to do."""
+    solve: Callable[[PositionT, Search], Solution] | None = None
+    """None in a game with an opponent, where no program is sure to win."""
+    advice: Callable[[PositionT], Text] = lambda _: ""
+    """What to look at on a board that cannot be won."""
+    frog: Frog[PositionT] | None = None
+    prize: Text | None = None
+    """What each piece is after, in a game where a solution is to win it for all of them."""

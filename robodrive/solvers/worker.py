@@ -20,6 +20,7 @@ from typing import Any, TypeVar, cast
 
 from robodrive.errors import InputError
 from robodrive.solvers.base import Search, SolveProgress
+from robodrive.text import Message
 
 ResultT = TypeVar("ResultT")
 
@@ -75,8 +76,7 @@ class _Job:
         try:
             reply = self._converse()
         except (OSError, EOFError, pickle.UnpicklingError):
-            message = "The search was ended from outside. Close other programs, and try again."
-            reply = InputError("search-ended", message)
+            reply = InputError("search-ended", Message("solvers.ended"))
         except Exception as error:
             reply = error
         self._deliver(reply)

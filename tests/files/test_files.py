@@ -11,7 +11,8 @@ import robodrive
 from robodrive.errors import InputError
 from robodrive.files.bundled import bundled_paths, solution_path
 from robodrive.files.writing import write_atomically
-from robodrive.limits import FILE_BYTES, GUARDS, NESTING, PROGRAM_CARDS
+from robodrive.games.mari.file_format import GUARDS
+from robodrive.limits import FILE_BYTES, NESTING, PROGRAM_CARDS
 from robodrive.model.grid import Square
 
 BOARD = '''\

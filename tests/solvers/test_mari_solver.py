@@ -74,7 +74,7 @@ def test_following_the_hints_wins():
     position, texts = parse_board(BRAKE).start, []
     while not position.ended:
         advice = hint(position, ASKING, Search(600))
-        texts.append(advice.text)
+        texts.append(str(advice.text))
         position = insert(position, advice.card, advice.slot)
     assert position.outcome == "won"
     assert texts == [
@@ -88,4 +88,4 @@ def test_following_the_hints_wins():
 def test_a_hint_says_when_the_level_can_no_longer_be_won():
     advice = hint(insert(parse_board(BRAKE).start, "stop", 0), ASKING, Search(600))
     assert advice.card is None
-    assert "start again" in advice.text
+    assert "start again" in str(advice.text)

@@ -65,7 +65,7 @@ def test_a_side_is_given_only_its_own_flips():
 def test_a_hint_is_a_move_as_written():
     advice = hint(start(WIN_IN_ONE), Question("grey"), Counted(5000))
     assert trace_of(rotodo_board(WIN_IN_ONE), advice.card).end.winners == ["grey"]
-    assert advice.card.split()[0] in advice.text
+    assert advice.card.split()[0] in str(advice.text)
 
 
 def endings(level, rival, seeds):

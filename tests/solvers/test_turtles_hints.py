@@ -2,7 +2,7 @@ import pytest
 
 from robodrive.control.start import start_game
 from robodrive.files.board import bundled_boards, parse_board
-from robodrive.games.turtles.solver import hint
+from robodrive.games.turtles.solver.hints import hint
 from robodrive.solvers.api import solve
 from robodrive.solvers.base import Question, Search
 from tests.support.games import trace_of, turtles_board
@@ -26,7 +26,7 @@ def follow_hints(board):
         if advice.slot is not None:
             for _ in lines["frog" if advice.frog else "main"][advice.slot :]:
                 game.take_back(frog=advice.frog)
-        if advice.card or "Any card" in advice.text:
+        if advice.card or "Any card" in str(advice.text):
             game.lay(advice.card or "left", frog=advice.frog)
         elif advice.slot is None:
             game.run()
@@ -55,7 +55,7 @@ def test_a_hint_says_how_many_cards_to_take_back():
     board = turtles_board(". J / . .", "deck = { forward = 2, frog = 0 }")
     advice = hint_for(board, "forward forward right")
     assert advice.slot == 1
-    assert advice.text == "Take back the last 2 cards, then try left."
+    assert str(advice.text) == "Take back the last 2 cards, then try left."
 
 
 def test_a_hint_starts_from_where_a_missed_program_goes_back_to():
@@ -78,8 +78,8 @@ def test_a_hint_counts_the_cards_held_back():
 def test_with_no_way_on_a_hint_says_what_to_do(board, played, words):
     advice = hint_for(board, played=played)
     assert advice.card is None
-    assert words in advice.text
+    assert words in str(advice.text)
 
 
 def test_a_hint_with_no_time_says_so():
-    assert "too hard" in hint_for(turtles_board(". . J"), time_limit_s=0).text
+    assert "too hard" in str(hint_for(turtles_board(". . J"), time_limit_s=0).text)

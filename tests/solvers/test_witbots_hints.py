@@ -58,21 +58,21 @@ def test_a_good_start_of_the_players_own_is_kept():
     for turn in ("left", "right"):
         advice = ask(start, "red", "forward", turn)
         assert (advice.card, advice.slot) == (turn, 2)
-        assert advice.text == f"Try {turn} next. You can win this round!"
+        assert str(advice.text) == f"Try {turn} next. You can win this round!"
 
 
 @pytest.mark.parametrize("laid", [("forward", "clear"), ("forward", "jump")])
 def test_tokens_that_spoil_a_win_are_to_be_taken_back(laid):
     advice = ask(parse_board(NEAR).start, "red", *laid)
     assert advice.slot == 1
-    assert "Take back your tokens from number 2 on" in advice.text
+    assert "Take back your tokens from number 2 on" in str(advice.text)
 
 
 def test_a_token_that_only_fills_the_line_is_said_to():
     board = witbots_board("..../....", red="b2 east c2 b2", blue="a1 east a1 c1")
     start = parse_board(board).start
-    assert "do nothing" not in ask(start, "red").text
-    assert "do nothing" in ask(start, "red", "left", "right", "forward").text
+    assert "do nothing" not in str(ask(start, "red").text)
+    assert "do nothing" in str(ask(start, "red", "left", "right", "forward").text)
 
 
 def test_a_hint_does_not_look_at_the_event_deck():
@@ -83,5 +83,5 @@ def test_a_hint_does_not_look_at_the_event_deck():
 def test_with_no_way_or_no_time_no_token_is_named():
     board = witbots_board(".-./.-.", red="a2 east a2 c2", blue="a1 east a1 c1")
     advice = ask(parse_board(board).start, "red")
-    assert (advice.card, "no way" in advice.text) == (None, True)
+    assert (advice.card, "no way" in str(advice.text)) == (None, True)
     assert hint(parse_board(NEAR).start, Question("red"), Search(0)).card is None

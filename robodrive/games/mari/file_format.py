@@ -10,19 +10,23 @@ from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem
 from robodrive.files.board_parts import BoardFile, Grid, read_grid, read_pose
+from robodrive.files.cards import FORWARD2, Vocabulary
 from robodrive.files.document import Document, Key, Table
-from robodrive.files.numbered_words import read_numbered_cards
+from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program, parse_program, require_card_limit
+from robodrive.games.mari import GAME
 from robodrive.games.mari.rules.game import Mari
 from robodrive.games.mari.rules.level import TILES, Crew, Level, spoken
-from robodrive.limits import GUARDS
 from robodrive.model.grid import Pose, Square
 from robodrive.model.turn import Turn
 from robodrive.text import quoted
 
+GUARDS = 500
 LARGEST_HAND = 400
 """Each cycle's line is longer than the last, so no program could play many more."""
 
+_X2 = ("x 2", "2x", "\u00d72", "\u00d7 2", "2\u00d7")
+_VOCABULARY = Vocabulary(TILES, GAME.noun, {"forward2": FORWARD2, "x2": _X2})
 _CELLS = {".": "floor", "E": "exit", "-": "outside the border"}
 _LABEL = re.compile(r"mari|cycle ?\d*")
 
@@ -66,7 +70,7 @@ def _read_hand(document: Document, setting: object) -> tuple[str, ...]:
     hand: list[str] = []
     try:
         for line in parse_program(setting).lines:
-            hand += [card.word for card in read_numbered_cards(line, TILES, "tile").cards]
+            hand += [card.word for card in _VOCABULARY.read(line).cards]
     except InputError as error:
         raise document.error(error.problem.code, error.problem.message, "tiles") from None
     if not 0 < len(hand) <= LARGEST_HAND:
@@ -107,9 +111,12 @@ def read_turns(start: Mari, program: Program) -> list[Turn]:
         if raw.label and not _LABEL.fullmatch(raw.label):
             message = f"{quoted(raw.label + ':')} is not needed. Write only the tiles of one cycle."
             raise InputError("unknown-name", message, raw.where)
-        line = read_numbered_cards(raw, TILES, "tile")
+        line = _VOCABULARY.read(raw)
         written += len(line.cards)
         require_card_limit(written, line.where)
         if line.cards:
             turns.append(Turn((line,)))
     return turns
+
+
+PART = FileFormat(read_board, read_turns, _VOCABULARY)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from robodrive.games.mari.rules.game import Insertion, Mari, insertions, without
 from robodrive.games.mari.rules.level import Crew, Level, running_order
 from robodrive.limits import PROGRAM_CARDS
-from robodrive.model.position import Position
 from robodrive.model.turn import Card
-from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search, Solution
+from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search, Solution, Solver
+from robodrive.text import Message, card_name
 
 
 class _Way(NamedTuple):
@@ -63,8 +63,7 @@ class _Crews:
         return self._numbers[crew]
 
 
-def solve(start: Position, search: Search) -> Solution:
-    assert isinstance(start, Mari)
+def solve(start: Mari, search: Search) -> Solution:
     try:
         way = shortest_win(start, search)
     except OutOfTimeError:
@@ -75,16 +74,15 @@ def solve(start: Position, search: Search) -> Solution:
     return Solution(True, len(way), optimal=True, source=source)
 
 
-def hint(position: Position, question: Question, search: Search) -> Hint:
-    assert isinstance(position, Mari)
+def hint(position: Mari, question: Question, search: Search) -> Hint:
     try:
         way = shortest_win(position, search)
     except OutOfTimeError:
-        return Hint("This one is too hard for a hint. Try a tile, and see where MARI goes.")
+        return Hint(Message("mari.hint-too-hard"))
     if way is None and position.line:
-        return Hint("MARI cannot reach the exit from here. Take a tile back, or start again.")
+        return Hint(Message("mari.hint-no-way-on"))
     if way is None:
-        return Hint("These tiles cannot bring MARI to the exit. Pick another level.")
+        return Hint(Message("mari.hint-no-way"))
     tile, slot, _ = way[0]
     return Hint(_in_words(tile, slot, position.line), tile, slot)
 
@@ -140,9 +138,14 @@ def _exit_is_joined(position: Mari) -> bool:
     return not position.level.exits.isdisjoint(joined)
 
 
-def _in_words(tile: str, slot: int, line: tuple[str, ...]) -> str:
+def _in_words(word: str, slot: int, line: tuple[str, ...]) -> Message:
+    tile = card_name(word)
     if not line:
-        return f"Start with the {tile} tile."
+        return Message("mari.hint-first", tile=tile)
     if slot in (0, len(line)):
-        return f"Put the {tile} tile at the {'end' if slot else 'start'} of the line."
-    return f"Put the {tile} tile in place {slot + 1}, between {line[slot - 1]} and {line[slot]}."
+        return Message("mari.hint-at-end" if slot else "mari.hint-at-start", tile=tile)
+    before, after = card_name(line[slot - 1]), card_name(line[slot])
+    return Message("mari.hint-between", tile=tile, place=slot + 1, before=before, after=after)
+
+
+PART = Solver(hint, solve, advice=lambda _: Message("mari.hint-unsolvable"))

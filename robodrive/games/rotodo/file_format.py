@@ -8,6 +8,7 @@ from robodrive.errors import InputError, Problem
 from robodrive.files.board_parts import BoardFile, Grid, read_grid
 from robodrive.files.card_advice import NoSuchWordError
 from robodrive.files.document import Document
+from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program
 from robodrive.games.rotodo.rules.game import Rotodo
 from robodrive.games.rotodo.rules.move import TURNS, UP
@@ -76,3 +77,6 @@ def _read_word(card: Card) -> Card:
         message = f"{quoted(card.word)} is not a square or a turn. {advice}"
         raise error("unknown-word", message, card.where) from None
     return card
+
+
+PART = FileFormat(read_board, read_turns)

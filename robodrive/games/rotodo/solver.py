@@ -6,17 +6,18 @@ import contextlib
 import random
 from collections.abc import Iterator
 
+from robodrive.games.rotodo import OPPONENT
 from robodrive.games.rotodo.rules.game import Rotodo
 from robodrive.games.rotodo.rules.move import TURNS, Move
 from robodrive.games.rotodo.rules.nodes import Nodes, Side, each_bit
 from robodrive.model.grid import block_turn_words
-from robodrive.model.position import Position
 from robodrive.model.turn import Turn
-from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search
+from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search, Solver
+from robodrive.text import Message, Text
 
-_MOVES_AHEAD = {"easy": 1, "medium": 2, "hard": 32}
-LEVELS = tuple(_MOVES_AHEAD)
-"""Easiest first. `easy` takes a win that it sees, and never looks at the reply."""
+LEVELS = OPPONENT.levels
+_MOVES_AHEAD = dict(zip(OPPONENT.levels, (1, 2, 32), strict=True))
+"""`easy` takes a win that it sees, and never looks at the reply."""
 
 _EASY_BLUR = 60
 """Chance added to each of `easy`'s scores: about the worth of a MainNode's last neighbour."""
@@ -34,12 +35,11 @@ _Step = tuple[int, int]
 """A block's bit and its quarter turns."""
 
 
-def choose_turn(position: Position, level: str, seed: int, search: Search) -> Turn:
+def choose_turn(position: Rotodo, level: str, seed: int, search: Search) -> Turn:
     """The machine's move, with its own flips. The other side's are that side's to choose.
 
     The seed picks among equal moves. However short the time, the move is legal.
     """
-    assert isinstance(position, Rotodo)
     return _best_move(position, level, seed, search).turn
 
 
@@ -52,12 +52,13 @@ def choose_flips(position: Rotodo, move: Move, side: Side) -> Move:
     return move
 
 
-def hint(position: Position, question: Question, search: Search) -> Hint:
-    assert isinstance(position, Rotodo)
+def hint(position: Rotodo, question: Question, search: Search) -> Hint:
     move = _best_move(position, "hard", 0, search, lifted=question.laid[:1])
     way = block_turn_words(move.quarter_turns)
-    flips = "".join(f", then flipping {square}" for square in move.flips)
-    return Hint(f"Try turning the block at {move.corner} {way}{flips}.", str(move))
+    steps: Text = Message("rotodo.hint-turning", corner=move.corner, way=way)
+    for square in move.flips:
+        steps = Message("rotodo.hint-then-flipping", steps=steps, square=square)
+    return Hint(Message("rotodo.hint-try", steps=steps), str(move))
 
 
 def _best_move(
@@ -160,3 +161,6 @@ def _safety(nodes: Nodes, side: Side) -> int:
         near = (near | nodes.around(near)) & board
         safety -= (near & ~own).bit_count() * cost
     return safety + (own & nodes.ups).bit_count() * _UP_NODE
+
+
+PART = Solver(hint)

@@ -18,8 +18,9 @@ from robodrive.files.board_parts import (
     read_pose,
     require_names,
 )
-from robodrive.files.cards import read_cards
+from robodrive.files.cards import Vocabulary
 from robodrive.files.document import ANY_CASE, Document
+from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program, require_card_limit
 from robodrive.games.turtles.rules.deck import DECK, TURTLES, Mode
 from robodrive.games.turtles.rules.field import CELLS, Field
@@ -27,10 +28,12 @@ from robodrive.games.turtles.rules.game import Turtles
 from robodrive.model.grid import Pose
 from robodrive.model.tokens import Kind
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import Text, did_you_mean, quoted, suggestion
+from robodrive.text import Message, Text, did_you_mean, quoted, suggestion
 
 _BOX = {Kind.STONE: 20, Kind.ICE: 12, Kind.CRATE: 8, Kind.JEWEL: 4}
-_WORDS = (*DECK, "bug")
+_VOCABULARY = Vocabulary(
+    (*DECK, "bug"), spellings={"laser": ("x", "zap", "use laser")}, repeater="frog"
+)
 
 
 class _TurtlesFile(BoardFile):
@@ -127,7 +130,7 @@ def read_turns(start: Turtles, program: Program) -> list[Turn]:
     written = 0
     for raw in program.lines:
         turtle, is_frog = _read_label(raw, names)
-        line = read_cards(raw, _WORDS)
+        line = _VOCABULARY.read(raw)
         written += len(line.cards)
         require_card_limit(written, line.where)
         if is_frog:
@@ -175,3 +178,17 @@ def _read_label(line: Line, names: list[str]) -> tuple[str | None, bool]:
         message = f"{quoted(line.label)} is not a turtle on this board. {advice}"
         raise InputError("unknown-name", message, line.where)
     return name, name != line.label
+
+
+def _name_card(turns: Sequence[Turn], where: Where) -> Text | None:
+    """A child counts a turtle's cards, and has perhaps never seen the file's lines."""
+    main = [card.where for turn in turns for card in turn.lines[-1].cards]
+    if where in main:
+        return Message("turtles.card-number", number=main.index(where) + 1)
+    for frog in (line for turn in turns for line in turn.lines[:-1]):
+        if where in (places := [card.where for card in frog.cards]):
+            return Message("turtles.frog-card-number", number=places.index(where) + 1)
+    return None
+
+
+PART = FileFormat(read_board, read_turns, _VOCABULARY, _name_card)

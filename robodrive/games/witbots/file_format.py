@@ -20,9 +20,11 @@ from robodrive.files.board_parts import (
     read_square,
     require_names,
 )
+from robodrive.files.cards import FORWARD2, Vocabulary
 from robodrive.files.document import Document, Table
-from robodrive.files.numbered_words import read_numbered_cards
+from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program, require_card_limit
+from robodrive.games.witbots import GAME
 from robodrive.games.witbots.rules.events import EVENTS
 from robodrive.games.witbots.rules.field import OBSTACLES_IN_BOX, Field, Rover
 from robodrive.games.witbots.rules.game import EVENT_LABEL, SLOTS, TOKENS, Witbots
@@ -31,6 +33,8 @@ from robodrive.model.grid import Pose, Square
 from robodrive.model.turn import Card, Line, Turn
 from robodrive.text import did_you_mean, listed, quoted
 
+_X3 = ("x 3", "3x", "\u00d73", "\u00d7 3", "3\u00d7")
+_VOCABULARY = Vocabulary(TOKENS, GAME.noun, {"forward2": FORWARD2, "x3": _X3})
 _CELLS = {".": "floor", "#": "obstacle", "-": "no ground"}
 _RUBBISH = "rubbish"
 _NAME = re.compile(r"[^\W\d_][\w-]{0,19}")
@@ -184,7 +188,7 @@ def read_turns(start: Witbots, program: Program) -> list[Turn]:
         if raw.label not in by_label:
             raise _unknown_label(raw, names, start.events)
         is_event = raw.label == EVENT_LABEL
-        line = _read_event(raw) if is_event else read_numbered_cards(raw, TOKENS, "token")
+        line = _read_event(raw) if is_event else _VOCABULARY.read(raw)
         written += len(line.cards) or 1
         require_card_limit(written, line.where)
         by_label[raw.label].append(line)
@@ -210,3 +214,6 @@ def _unknown_label(line: Line, names: list[str], events: bool) -> InputError:
     advice = did_you_mean(line.label, [*names, EVENT_LABEL] if events else names)
     message = f"{quoted(line.label)} is not a rover on this board. {advice}"
     return InputError("unknown-name", message, line.where)
+
+
+PART = FileFormat(read_board, read_turns, _VOCABULARY)

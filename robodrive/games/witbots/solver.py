@@ -17,10 +17,10 @@ from typing import NamedTuple
 from robodrive.games.witbots.rules.field import Field, Rover
 from robodrive.games.witbots.rules.game import SLOTS, Witbots
 from robodrive.model.grid import Facing, Pose, Square
-from robodrive.model.position import Position
 from robodrive.model.repeats import with_repeats
 from robodrive.model.turn import Card
-from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search
+from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search, Solver
+from robodrive.text import Message, card_name, sentences, titled
 
 _BEAM_WIDTH = 40
 _ROUNDS_AHEAD = 6
@@ -31,8 +31,8 @@ _FAR = 10**6
 Choice = tuple[str, ...]
 
 
-class Plan(NamedTuple):
-    """The smaller, the better."""
+class Prospect(NamedTuple):
+    """Where a choice of tokens leads. The smaller, the better."""
 
     distance: int
     """What is left of the race after the rounds planned: 0 for a win."""
@@ -45,34 +45,35 @@ class Plan(NamedTuple):
     """For the round to be played now."""
 
 
-def hint(position: Position, question: Question, search: Search) -> Hint:
-    assert isinstance(position, Witbots)
+def hint(position: Witbots, question: Question, search: Search) -> Hint:
     name, laid = question.player, question.laid
     plan = plan_round(position, name, search)
     if plan is None:
-        return Hint("There was no time to find a hint. Head for your drone, then for your base.")
+        return Hint(Message("witbots.hint-no-time"))
     if plan.distance >= _FAR:
-        goal = "base" if name in position.carrying else "drone and back"
-        return Hint(f"{name.title()} has no way to its {goal} just now.")
+        message_id = (
+            "witbots.hint-no-way-home" if name in position.carrying else "witbots.hint-no-way"
+        )
+        return Hint(Message(message_id, name=titled(name)))
     if plan.tokens[: len(laid)] != laid:
         own = plan_round(position, name, search, laid)
         if own and own[:2] <= plan[:2]:
             plan = own
     slot = next((n for n in range(SLOTS) if laid[n : n + 1] != plan.tokens[n : n + 1]), SLOTS)
     if slot == SLOTS:
-        return Hint("Those four tokens look good.")
+        return Hint(Message("witbots.hint-good"))
     token = plan.tokens[slot]
-    text = f"Try {token} {'next' if slot else 'first'}."
+    text = [Message("witbots.hint-next" if slot else "witbots.hint-first", token=card_name(token))]
     if slot < len(laid):
-        text = f"Take back your tokens from number {slot + 1} on, and try {token} there."
+        text = [Message("witbots.hint-take-back", number=slot + 1, token=card_name(token))]
     if _fills_only(position.board, name, plan.tokens[: slot + 1]):
-        text += " It will do nothing, but the line needs four tokens."
-    if plan[:2] == (0, 1):
-        text += " You can win this round" + (", if Mars allows." if position.events else "!")
-    return Hint(text, token, slot)
+        text.append(Message("witbots.hint-filler"))
+    if plan.distance == 0 and plan.rounds == 1:
+        text.append(Message("witbots.hint-may-win" if position.events else "witbots.hint-can-win"))
+    return Hint(sentences(*text), token, slot)
 
 
-def plan_round(position: Witbots, name: str, search: Search, laid: Choice = ()) -> Plan | None:
+def plan_round(position: Witbots, name: str, search: Search, laid: Choice = ()) -> Prospect | None:
     """The best choice found that begins with `laid`. None if none is legal, or there is no time."""
     best = None
     with suppress(OutOfTimeError):
@@ -116,11 +117,11 @@ class _Planner:
         on_drone = [Pose(rover.drone, facing) for facing in Facing] if rover.drone else []
         self._by_drone = self._distances({at: self._to_base.get(at, _FAR) + 1 for at in on_drone})
 
-    def plans(self, laid: Choice) -> Iterator[Plan]:
+    def plans(self, laid: Choice) -> Iterator[Prospect]:
         """The best plan of each depth, until one wins."""
-        beam = [(0, self._position.available(self._name), Plan(_FAR, 0, 0, 0, 0, ()))]
+        beam = [(0, self._position.available(self._name), Prospect(_FAR, 0, 0, 0, 0, ()))]
         for _ in range(_ROUNDS_AHEAD):
-            reached: dict[tuple[int, Choice], Plan] = {}
+            reached: dict[tuple[int, Choice], Prospect] = {}
             for number, available, so_far in beam:
                 for choice, actions in _choices(frozenset(available.items())):
                     if so_far.tokens or choice[: len(laid)] == laid:
@@ -137,8 +138,8 @@ class _Planner:
             beam = [(number, owned - Counter(used), plan) for (number, used), plan in best]
 
     def _play(
-        self, number: int, choice: Choice, actions: list[Card], so_far: Plan
-    ) -> tuple[int, Plan]:
+        self, number: int, choice: Choice, actions: list[Card], so_far: Prospect
+    ) -> tuple[int, Prospect]:
         self._search.tick()
         _, rounds, bugs, earliness, count, tokens = so_far
         for card in actions:
@@ -149,7 +150,7 @@ class _Planner:
             if self._boards[number].winner:
                 break
         distance = self._distance(self._boards[number])
-        return number, Plan(distance, rounds + 1, bugs, earliness, count, tokens or choice)
+        return number, Prospect(distance, rounds + 1, bugs, earliness, count, tokens or choice)
 
     def _learn(self, number: int, card: Card) -> None:
         board, _, warning = self._boards[number].act(self._name, card.word, card)
@@ -181,3 +182,6 @@ class _Planner:
                 heapq.heappush(queue, (distance + 1, pose.turned(1)))
                 heapq.heappush(queue, (distance + 1, pose.turned(-1)))
         return distances
+
+
+PART = Solver(hint)

@@ -94,6 +94,9 @@ class Mari(Position):
         """What the player can do now."""
         return [] if self.ended else list(insertions(self.line, self.hand))
 
+    def cards_used(self, turns: Sequence[Turn]) -> int:
+        return len(self.line)
+
     def play(self, turn: Turn) -> Played:
         line = turn.lines[-1]
         hand = without(self.hand, self._inserted(line).word)

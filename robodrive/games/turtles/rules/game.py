@@ -8,13 +8,15 @@ from dataclasses import dataclass, field, replace
 from robodrive.errors import InputError, Problem
 from robodrive.games.turtles.rules.deck import Mode, require_legal
 from robodrive.games.turtles.rules.field import Field
-from robodrive.limits import HELD_CARDS
 from robodrive.model.effects import Effect, Moved, Noted, TokenChanged, Turned
 from robodrive.model.grid import Pose, Square
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.scene import Scene
 from robodrive.model.turn import Address, Card, Line, Turn
 from robodrive.text import listed
+
+HELD_CARDS = 1_000
+"""The most that one turtle can lay while it waits for a jewel."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,14 @@ class Turtles(Position):
     @property
     def cards(self) -> int:
         return self.card_count
+
+    def cards_used(self, turns: Sequence[Turn]) -> int | None:
+        """A lone turtle's last program, or in the other modes all of its turns."""
+        if len(self.modes) > 1:
+            return None
+        if Mode.PROGRAM in self.modes.values():
+            return self.cards
+        return sum(card.word != "bug" for turn in turns for card in turn.lines[-1].cards)
 
     def play(self, turn: Turn) -> Played:
         line = turn.lines[-1]

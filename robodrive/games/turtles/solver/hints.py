@@ -8,15 +8,14 @@ from dataclasses import dataclass, replace
 from robodrive.games.turtles.rules.deck import Mode
 from robodrive.games.turtles.rules.game import Turtles
 from robodrive.games.turtles.solver.alone import plain_routes
+from robodrive.games.turtles.solver.answer import deck_of
 from robodrive.games.turtles.solver.frog import FrogFinder, frog_routes
 from robodrive.games.turtles.solver.maze import Deck, Maze, Route, Spot, maze_of
-from robodrive.games.turtles.solver.plan import deck_of
-from robodrive.model.position import Position
 from robodrive.solvers.base import Hint, Question, Search
+from robodrive.text import Message, card_name, sentences
 
 
-def hint(position: Position, question: Question, search: Search) -> Hint:
-    assert isinstance(position, Turtles)
+def hint(position: Turtles, question: Question, search: Search) -> Hint:
     game, _ = position.tidied()
     mode = game.modes[question.player]
     held = [card.word for card in game.held.get(question.player, ())]
@@ -31,12 +30,12 @@ def hint(position: Position, question: Question, search: Search) -> Hint:
             return found
         if len(game.scene.pieces) > 1 and (found := advice(game.modes)):
             if mode is Mode.PROGRAM:
-                return Hint("Another turtle is in the way. Let it go first.")
-            return replace(found, text=f"Another turtle is in the way, but may move. {found.text}")
+                return Hint(Message("turtles.hint-wait"))
+            return replace(found, text=sentences(Message("turtles.hint-may-move"), found.text))
         if game.took_turns and (game.winners or mode is not Mode.PROGRAM):
-            return Hint("There is no way to a jewel from here. Undo a turn, or start again.")
-        return Hint("There is no way to a jewel with these cards. Try another board.")
-    return Hint("This one is too hard for me! Try a card, and see what happens.")
+            return Hint(Message("turtles.hint-no-way-on"))
+        return Hint(Message("turtles.hint-no-way"))
+    return Hint(Message("turtles.hint-too-hard"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +52,8 @@ class _Adviser:
         laid = self.question.laid
         if self.maze.won(self._after(laid)):
             if len(laid) < (self.mode.cards_a_turn or 0):
-                return Hint("You are on the way to the jewel! Any card will do now.")
-            return Hint("These cards reach the jewel. Run them!")
+                return Hint(Message("turtles.hint-any-card"))
+            return Hint(Message("turtles.hint-wins"))
         if not (way := self._way_on(laid)) and not self._way_on(()):
             return None
         kept = len(laid)
@@ -63,10 +62,11 @@ class _Adviser:
             way = self._way_on(laid[:kept])
         card = way.main[0]
         if kept < len(laid):
-            return Hint(f"{_take_back(len(laid) - kept)}, then try {card}.", card, kept)
+            text = Message("turtles.hint-take-back", count=len(laid) - kept, card=card_name(card))
+            return Hint(text, card, kept)
         if kept == self.mode.cards_a_turn:
-            return Hint("That will do. Run it!")
-        return Hint(f"Try {card} next.", card, kept)
+            return Hint(Message("turtles.hint-run"))
+        return Hint(Message("turtles.hint-next", card=card_name(card)), card, kept)
 
     def frog_card(self) -> Hint | None:
         """For a board that cannot be won with the frog line as it is."""
@@ -76,11 +76,13 @@ class _Adviser:
         laid = self.question.frog
         kept = next((n for n in range(len(laid), 0, -1) if laid[:n] == way.frog[:n]), 0)
         card = way.frog[kept] if kept < len(way.frog) else None
-        if kept == len(laid):
-            text = f"You need the frog here. Put {card} in the frog line."
+        count = len(laid) - kept
+        if card is None:
+            text = Message("turtles.hint-frog-take-back", count=count)
+        elif count:
+            text = Message("turtles.hint-frog-change", count=count, card=card_name(card))
         else:
-            then = f", then try {card} there" if card else ""
-            text = f"{_take_back(len(laid) - kept)} of the frog line{then}."
+            text = Message("turtles.hint-frog-next", card=card_name(card))
         return Hint(text, card, kept, frog=True)
 
     def _after(self, laid: tuple[str, ...]) -> Spot:
@@ -100,7 +102,3 @@ class _Adviser:
             for route in routes:
                 best = route
         return best
-
-
-def _take_back(count: int) -> str:
-    return "Take back the last card" if count == 1 else f"Take back the last {count} cards"

@@ -7,46 +7,44 @@ from collections.abc import Iterator
 from robodrive.games.turtles.rules.deck import Mode
 from robodrive.games.turtles.rules.game import Turtles
 from robodrive.games.turtles.solver.alone import plain_routes
+from robodrive.games.turtles.solver.answer import Answer, answer_of, deck_of
 from robodrive.games.turtles.solver.frog import frog_routes
 from robodrive.games.turtles.solver.maze import Route, maze_of
-from robodrive.games.turtles.solver.plan import Plan, deck_of, plan_of
-from robodrive.games.turtles.solver.team import team_plans
-from robodrive.model.position import Position
+from robodrive.games.turtles.solver.team import team_answers
 from robodrive.model.turn import Card
 from robodrive.solvers.base import OutOfTimeError, Search, Solution
 
 
-def solve(start: Position, search: Search, *, frog: bool = False) -> Solution:
-    assert isinstance(start, Turtles)
+def solve(start: Turtles, search: Search, *, frog: bool = False) -> Solution:
     frog = frog and any(deck_of(start, mode)["frog"] > 1 for mode in start.modes.values())
     if len(start.modes) == 1:
-        plans = _alone(start, search, frog)
+        answers = _alone(start, search, frog)
     else:
-        plans = _team_with_frogs(start, search) if frog else team_plans(start, search)
-    best: Plan | None = None
+        answers = _team_with_frogs(start, search) if frog else team_answers(start, search)
+    best: Answer | None = None
     proved = False
     with search.share():
-        for plan in plans:
-            if not best or plan.rank < best.rank:
-                best, search.best = plan, plan.cards
+        for answer in answers:
+            if not best or answer.rank < best.rank:
+                best, search.best = answer, answer.cards
         proved = True
     if best:
         return Solution(True, best.cards, proved, best.source)
     return Solution(False if proved else None)
 
 
-def _alone(game: Turtles, search: Search, frog: bool) -> Iterator[Plan]:
+def _alone(game: Turtles, search: Search, frog: bool) -> Iterator[Answer]:
     ((turtle, mode),) = game.modes.items()
     if mode is not Mode.ON_JEWEL:  # That turtle would wait for ever.
         routes = frog_routes if frog else plain_routes
         for route in routes(*maze_of(game.board, turtle), deck_of(game, mode), search):
-            yield plan_of(game, [(turtle, route)])
+            yield answer_of(game, [(turtle, route)])
 
 
-def _team_with_frogs(game: Turtles, search: Search) -> Iterator[Plan]:
+def _team_with_frogs(game: Turtles, search: Search) -> Iterator[Answer]:
     """One turtle after another takes its own shortest way, which need not be best for all."""
     with search.share(0.3):
-        yield from team_plans(game, search)
+        yield from team_answers(game, search)
     board = game.board
     routes: list[tuple[str, Route]] = []
     waiting = [turtle for turtle, mode in game.modes.items() if mode is not Mode.ON_JEWEL]
@@ -68,6 +66,6 @@ def _team_with_frogs(game: Turtles, search: Search) -> Iterator[Plan]:
                 board = board.play(turtle, Card(word)).after
         routes.append((turtle, found[0]))
         waiting, stuck = waiting + stuck, []
-        yield plan_of(game, routes)
+        yield answer_of(game, routes)
     if routes or ruled_out < len(game.modes):
         raise OutOfTimeError  # Nothing is proved, unless no turtle can be the first to win.

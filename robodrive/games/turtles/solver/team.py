@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from robodrive.games.turtles.rules.deck import Mode
 from robodrive.games.turtles.rules.game import Turtles
+from robodrive.games.turtles.solver.answer import IN_THREES, Answer, answer_of, deck_of
 from robodrive.games.turtles.solver.astar import cheapest, is_paid, prices, purse_of
 from robodrive.games.turtles.solver.maze import CARDS, FAR, Distances, Route, maze_of, pose_number
-from robodrive.games.turtles.solver.plan import IN_THREES, Plan, deck_of, plan_of
 from robodrive.model.tokens import Kind
 from robodrive.solvers.base import Search
 
@@ -23,20 +23,20 @@ _GONE = 0
 """No pose has this number, which is in the wall round the board."""
 
 
-def team_plans(game: Turtles, search: Search) -> Iterator[Plan]:
-    """Plans, good and less good. If the iteration ends, a best one was among them."""
+def team_answers(game: Turtles, search: Search) -> Iterator[Answer]:
+    """Answers, good and less good. If the iteration ends, a best one was among them."""
     jewels = sum(thing is Kind.JEWEL for thing in game.board.things.values())
     sizes = range(min(len(game.modes), jewels), 0, -1)
-    best: Plan | None = None
+    best: Answer | None = None
     for quick in (True, False):
         for size in sizes:
             if best and size < best.winners:
                 break
             for names in combinations(game.modes, size):
                 below = best.cards if best and best.winners == size else FAR
-                if plan := _Team(game, names, search).plan(below, quick):
-                    best = plan
-                    yield plan
+                if answer := _Team(game, names, search).answer(below, quick):
+                    best = answer
+                    yield answer
 
 
 class _State(NamedTuple):
@@ -65,7 +65,7 @@ class _Team:
         self._prices: Mapping[str, int] = {}
         self._distances: dict[int, Distances] = {}
 
-    def plan(self, below: int, quick: bool) -> Plan | None:
+    def answer(self, below: int, quick: bool) -> Answer | None:
         if all(mode is Mode.ON_JEWEL for mode in self._modes):
             return None
         counted: set[str] = set()
@@ -78,7 +78,7 @@ class _Team:
                 and route.main.count(card) > self._deck[card]
             }
             if not overdrawn:
-                return plan_of(self._game, routes)
+                return answer_of(self._game, routes)
             counted |= overdrawn
         return None
 

@@ -12,7 +12,7 @@ from robodrive.games.turtles.solver.maze import FAR, Deck, Route
 IN_THREES = (Mode.PLAY3, Mode.EVERY3)
 
 
-class Plan(NamedTuple):
+class Answer(NamedTuple):
     winners: int
     cards: int
     source: str
@@ -31,7 +31,7 @@ def deck_of(game: Turtles, mode: Mode) -> Deck:
     return {card: FAR if count and card != "frog" else 0 for card, count in deck.items()}
 
 
-def plan_of(game: Turtles, routes: Sequence[tuple[str, Route]]) -> Plan:
+def answer_of(game: Turtles, routes: Sequence[tuple[str, Route]]) -> Answer:
     """`routes` are in the order in which they run, and each turtle's last one wins."""
     lines: list[str] = []
     total = 0
@@ -52,4 +52,4 @@ def plan_of(game: Turtles, routes: Sequence[tuple[str, Route]]) -> Plan:
         else:
             lines += turns
             trigger = len(lines) - 1
-    return Plan(len({turtle for turtle, _ in routes}), total, "\n".join(lines) + "\n")
+    return Answer(len({turtle for turtle, _ in routes}), total, "\n".join(lines) + "\n")
