@@ -12,7 +12,7 @@ from tests.support.mars import played
 
 
 def page(game):
-    return (Path(__file__).parents[2] / "docs" / "games" / f"{game}.md").read_text(encoding="utf-8")
+    return (Path(__file__).parents[2] / f"docs/teach/games/{game}.md").read_text(encoding="utf-8")
 
 
 def blocks(game, language):

@@ -10,7 +10,7 @@ from robodrive.solvers.api import solve
 from tests.support.games import trace_of
 
 COURSE = bundled_boards("turtles")
-PAGE = (Path(__file__).parents[2] / "docs/course.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/teach/course.md").read_text()
 
 
 def test_the_course_brings_in_one_thing_at_a_time():
