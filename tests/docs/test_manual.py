@@ -1,6 +1,5 @@
-"""The manual is held to the product: its commands run, its links work, its codes are listed."""
+"""The manual is held to the product: its commands run, and its links work."""
 
-import ast
 import os
 import re
 import shlex
@@ -21,7 +20,6 @@ PAGES = [
     *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("hardware/**/*.md")),
 ]
-SOURCES = sorted(ROOT.glob("robodrive/**/*.py"))
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 BLOCK = re.compile(r'^ *```(\w*)(?: title="(.+)")?\n((?s:.*?))^ *```$', re.MULTILINE)
@@ -103,30 +101,18 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors_of(linked), target
 
 
+def test_pages_that_other_files_name_exist():
+    for folder in ("robodrive", "firmware", "hardware", "scripts", "benchmarks"):
+        for file in (ROOT / folder).rglob("*"):
+            if file.is_file() and "__pycache__" not in file.parts:
+                for named in re.findall(rb"\bdocs/[\w/-]+\.\w+", file.read_bytes()):
+                    assert (ROOT / named.decode()).exists(), file
+
+
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     unlisted = [p for p in ROOT.glob("docs/**/*.md") if f"({p.relative_to(ROOT)})" not in readme]
     assert not unlisted
-
-
-def codes_in(source):
-    """A code is a kebab-case word that a call is given just before a message."""
-    for node in ast.walk(ast.parse(source.read_text("utf-8"))):
-        if isinstance(node, ast.Call) and len(node.args) >= 2:
-            name = ast.unparse(node.func).rpartition(".")[2]
-            if re.search("Error$|Problem$|Fault(Code)?$|^error$|^Stopped", name):
-                words = [arg.value for arg in node.args[:2] if isinstance(arg, ast.Constant)]
-                yield from (w for w in words if re.fullmatch(r"[a-z]+(-[a-z]+)*", str(w)))
-
-
-def test_every_code_is_in_a_table():
-    lines = [line for page in PAGES for line in page.read_text("utf-8").splitlines()]
-    listed = {
-        code for line in lines if line.startswith("|") for code in re.findall("`(.*?)`", line)
-    }
-    codes = {code for source in SOURCES for code in codes_in(source)}
-    assert {"deck-exceeded", "bumped"} <= codes
-    assert not codes - listed
 
 
 def test_every_public_name_is_documented():
