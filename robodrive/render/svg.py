@@ -6,7 +6,8 @@ from functools import cache
 
 from robodrive.games import all_games
 from robodrive.render.art.catalogue import emblem, pictures
-from robodrive.render.art.shapes import PICTURE_SIDE, Picture, Shape
+from robodrive.render.art.groups import PICTURE_SIDE, Picture
+from robodrive.render.art.shapes import Shape
 
 _ROUND = 'stroke-linejoin="round" stroke-linecap="round"'
 _NAMESPACE = 'xmlns="http://www.w3.org/2000/svg"'

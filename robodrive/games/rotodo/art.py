@@ -3,18 +3,9 @@
 from robodrive.model.tokens import NODES, Kind
 from robodrive.render.art.cards import card
 from robodrive.render.art.colours import BLUE, ORANGE, PURPLE, RED, SILVER, WHITE, YELLOW
+from robodrive.render.art.groups import Picture, group, mirrored
 from robodrive.render.art.part import Art, Glyph, Look, token_picture
-from robodrive.render.art.shapes import (
-    Picture,
-    box,
-    flat,
-    group,
-    line,
-    mirrored,
-    outlined,
-    oval,
-    star,
-)
+from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
 
 
 def _node(kind: Kind, side: str) -> Picture:

@@ -1,34 +1,13 @@
 """The turtles, the maze's tokens, and the laser and frog cards."""
 
 from robodrive.model.tokens import Kind
+from robodrive.render.art import colours
 from robodrive.render.art.cards import card
-from robodrive.render.art.colours import (
-    GREEN,
-    INK,
-    PINK,
-    PURPLE,
-    RED,
-    SKY,
-    STEEL,
-    WHITE,
-    YELLOW,
-    tinted,
-)
+from robodrive.render.art.colours import tinted
+from robodrive.render.art.groups import Picture, eye, group, mirrored, paired
 from robodrive.render.art.liveries import LIVERIES, Livery
 from robodrive.render.art.part import Art, Glyph, Look
-from robodrive.render.art.shapes import (
-    Picture,
-    Shape,
-    box,
-    eye,
-    flat,
-    group,
-    line,
-    mirrored,
-    outlined,
-    oval,
-    paired,
-)
+from robodrive.render.art.shapes import Shape, box, flat, line, outlined, oval
 from robodrive.text import Message
 
 _LIVERY_OF = {"beep": "blue", "pangle": "green", "dot": "purple", "pi": "red"}
@@ -44,8 +23,8 @@ def _turtle(livery: Livery) -> Picture:
     return group(
         outlined("M-5 34L0 47L5 34Z", _SKIN),
         paired(outlined("M-22 18C-36 22 -37 36 -31 42C-24 40 -16 36 -12 30Z", _SKIN)),
-        outlined(flipper, YELLOW),
-        mirrored(outlined(flipper, tinted(PURPLE, 0.25))),
+        outlined(flipper, colours.YELLOW),
+        mirrored(outlined(flipper, tinted(colours.PURPLE, 0.25))),
         outlined(oval(0, -31, 15, 16), _SKIN),
         paired(eye(-7, -33, 5.5)),
         line("M-4 -42Q0 -40 4 -42", width=1.6),
@@ -59,7 +38,7 @@ def _turtle(livery: Livery) -> Picture:
 def _stone() -> Picture:
     rows = [(-39, (24, 24, 24)), (-12, (37.5, 37.5)), (15, (24, 24, 24))]
     bricks = [
-        outlined(box(-39 + n * (width + 3), y, width, 24, 5), tinted(STEEL, shade), 1.8)
+        outlined(box(-39 + n * (width + 3), y, width, 24, 5), tinted(colours.STEEL, shade), 1.8)
         for y, widths in rows
         for n, width in enumerate(widths)
         for shade in [0.15 + 0.2 * ((n + y) % 3)]
@@ -83,7 +62,7 @@ def _puddle() -> Picture:
         "C36 30 12 35 0 28C-14 38 -40 26 -34 14C-37 11 -39 7 -40 2Z"
     )
     return group(
-        Shape(edge, SKY, _WATER, 3),
+        Shape(edge, colours.SKY, _WATER, 3),
         line("M-22 -4Q-16 -10 -10 -4T2 -4M-4 12Q2 6 8 12T20 12", _WATER, 3),
         flat(oval(-32, -33, 5), _WATER),
         flat(oval(36, 32, 4), _WATER),
@@ -96,29 +75,29 @@ def _crate() -> Picture:
         outlined(box(-29, -29, 58, 58, 1), "#c2853f", 2),
         line("M-10 -29V29M10 -29V29", width=1.5),
         paired(outlined("M-29 -29H-20L29 20V29H20L-29 -20Z", _WOOD, 2)),
-        paired(flat(oval(-35, -35, 2), INK), flat(oval(-35, 35, 2), INK)),
+        paired(flat(oval(-35, -35, 2), colours.INK), flat(oval(-35, 35, 2), colours.INK)),
     )
 
 
 def _laser() -> Picture:
     return card(
-        RED,
+        colours.RED,
         group(_ice(), y=-22, scale=0.42),
-        outlined("M3 -14L-17 18H-3L-9 42L19 8H4L14 -14Z", YELLOW),
-        paired(line("M-26 -28L-35 -33M-26 -17L-36 -14", WHITE, 3.5)),
+        outlined("M3 -14L-17 18H-3L-9 42L19 8H4L14 -14Z", colours.YELLOW),
+        paired(line("M-26 -28L-35 -33M-26 -17L-36 -14", colours.WHITE, 3.5)),
     )
 
 
 def _frog() -> Picture:
     skin = "#9be05f"
     return card(
-        GREEN,
+        colours.GREEN,
         paired(outlined("M-14 12C-40 2 -42 26 -28 32L-38 39H-10Z", skin)),
         outlined(oval(0, 21, 18, 17), skin),
         flat(oval(0, 25, 10), tinted(skin, 0.7)),
         paired(outlined(oval(-17, -25, 13), skin)),
         outlined(oval(0, -5, 33, 21), skin),
-        paired(eye(-17, -25, 8.5), flat(oval(-24, -2, 4), tinted(PINK, 0.3))),
+        paired(eye(-17, -25, 8.5), flat(oval(-24, -2, 4), tinted(colours.PINK, 0.3))),
         line("M-16 -3Q0 12 16 -3"),
     )
 

@@ -9,10 +9,10 @@ from functools import cache
 from robodrive.games import all_games, find_game
 from robodrive.model.tokens import Token
 from robodrive.render.art.cards import CARDS
+from robodrive.render.art.groups import Picture
 from robodrive.render.art.icons import ICONS, jewel
 from robodrive.render.art.part import Art, Look, token_picture
 from robodrive.render.art.plain import PLAIN, plain_look
-from robodrive.render.art.shapes import Picture
 
 
 @cache

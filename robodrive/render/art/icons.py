@@ -1,92 +1,76 @@
 """Pictures for the page's buttons, and the jewel that it gives to a winner."""
 
+from robodrive.render.art import colours
 from robodrive.render.art.cards import hourglass
-from robodrive.render.art.colours import (
-    BLUE,
-    GREEN,
-    INK,
-    ORANGE,
-    PINK,
-    SILVER,
-    WHITE,
-    YELLOW,
-    tinted,
-)
-from robodrive.render.art.shapes import (
-    Picture,
-    box,
-    flat,
-    group,
-    line,
-    outlined,
-    oval,
-    paired,
-    ribbon,
-    star,
-)
+from robodrive.render.art.colours import tinted
+from robodrive.render.art.groups import Picture, group, paired, ribbon
+from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
 
 _BOLD = 6
 _FINGERS = "M-22 10V-28M-6 10V-38M10 10V-36M25 10V-22M-18 28L-38 6"
 _PALM = box(-28.5, -4, 60, 48, 20)
 _CHILD = group(
-    outlined("M-30 42C-30 2 30 2 30 42Z", BLUE, _BOLD), outlined(oval(0, -18, 21), YELLOW, _BOLD)
+    outlined("M-30 42C-30 2 30 2 30 42Z", colours.BLUE, _BOLD),
+    outlined(oval(0, -18, 21), colours.YELLOW, _BOLD),
 )
 
 
 def jewel() -> Picture:
     return group(
-        flat("M-22 -26H22L38 -6L0 38L-38 -6Z", PINK),
-        flat("M-22 -26H22L38 -6H-38Z", tinted(PINK, 0.45)),
-        flat("M0 -26L15 -6H-15Z", tinted(PINK, 0.8)),
+        flat("M-22 -26H22L38 -6L0 38L-38 -6Z", colours.PINK),
+        flat("M-22 -26H22L38 -6H-38Z", tinted(colours.PINK, 0.45)),
+        flat("M0 -26L15 -6H-15Z", tinted(colours.PINK, 0.8)),
         flat("M15 -6H38L0 38Z", "#cf3f7d"),
         line("M-38 -6H38M-22 -26L-15 -6L0 -26L15 -6L22 -26M-15 -6L0 38L15 -6", width=1.6),
         line("M-22 -26H22L38 -6L0 38L-38 -6Z"),
-        outlined(star(35, -34, 12, 4, 0.35), YELLOW, 1.6),
-        outlined(star(-33, 27, 9, 4, 0.35), YELLOW, 1.6),
+        outlined(star(35, -34, 12, 4, 0.35), colours.YELLOW, 1.6),
+        outlined(star(-33, 27, 9, 4, 0.35), colours.YELLOW, 1.6),
     )
 
 
 ICONS: dict[str, Picture] = {
-    "run": outlined("M-26 -38L38 0L-26 38Z", WHITE, _BOLD),
+    "run": outlined("M-26 -38L38 0L-26 38Z", colours.WHITE, _BOLD),
     "step": group(
-        outlined("M-36 -34L14 0L-36 34Z", GREEN, _BOLD),
-        outlined(box(20, -34, 18, 68), GREEN, _BOLD),
+        outlined("M-36 -34L14 0L-36 34Z", colours.GREEN, _BOLD),
+        outlined(box(20, -34, 18, 68), colours.GREEN, _BOLD),
     ),
     "stop": group(
-        line(_FINGERS, INK, 19),
-        outlined(_PALM, INK, _BOLD),
-        line(_FINGERS, WHITE, 13),
-        flat(_PALM, WHITE),
+        line(_FINGERS, colours.INK, 19),
+        outlined(_PALM, colours.INK, _BOLD),
+        line(_FINGERS, colours.WHITE, 13),
+        flat(_PALM, colours.WHITE),
     ),
     "hint": group(
-        outlined("M-13 22C-13 8 -30 4 -30 -14A30 30 0 0 1 30 -14C30 4 13 8 13 22Z", YELLOW, _BOLD),
-        outlined(box(-13, 22, 26, 21, 7), SILVER, _BOLD),
+        outlined(
+            "M-13 22C-13 8 -30 4 -30 -14A30 30 0 0 1 30 -14C30 4 13 8 13 22Z", colours.YELLOW, _BOLD
+        ),
+        outlined(box(-13, 22, 26, 21, 7), colours.SILVER, _BOLD),
     ),
     "undo": line("M-14 -36L-38 -14L-14 8M-36 -14H10A25 25 0 0 1 10 36H-10", width=12),
-    "restart": outlined("M0 -42L43 0H30V40H9V14H-9V40H-30V0H-43Z", ORANGE, _BOLD),
+    "restart": outlined("M0 -42L43 0H30V40H9V14H-9V40H-30V0H-43Z", colours.ORANGE, _BOLD),
     "clear": line("M-28 -28L28 28M28 -28L-28 28", width=13),
-    "done": ribbon("M-32 2L-10 26L34 -26", WHITE, 14),
+    "done": ribbon("M-32 2L-10 26L34 -26", colours.WHITE, 14),
     "pupil": _CHILD,
     "class": group(
         paired(group(_CHILD, x=-24, y=-12, scale=0.66)), group(_CHILD, y=12, scale=0.75)
     ),
     "boards": group(
-        outlined(box(-42, -42, 38, 38, 8), BLUE, _BOLD),
-        outlined(box(4, -42, 38, 38, 8), YELLOW, _BOLD),
-        outlined(box(-42, 4, 38, 38, 8), PINK, _BOLD),
-        outlined(box(4, 4, 38, 38, 8), GREEN, _BOLD),
+        outlined(box(-42, -42, 38, 38, 8), colours.BLUE, _BOLD),
+        outlined(box(4, -42, 38, 38, 8), colours.YELLOW, _BOLD),
+        outlined(box(-42, 4, 38, 38, 8), colours.PINK, _BOLD),
+        outlined(box(4, 4, 38, 38, 8), colours.GREEN, _BOLD),
     ),
     "edit": group(
-        outlined("M-13 -44H13V22L0 50L-13 22Z", YELLOW, _BOLD),
+        outlined("M-13 -44H13V22L0 50L-13 22Z", colours.YELLOW, _BOLD),
         line("M-13 22H13M-13 -28H13", width=_BOLD),
         degrees=45,
     ),
-    "save": line("M0 -38V16M-22 -4L0 18L22 -4M-36 22V38H36V22", INK, 11),
-    "won": outlined(star(0, 4, 45), YELLOW, 5),
+    "save": line("M0 -38V16M-22 -4L0 18L22 -4M-36 22V38H36V22", colours.INK, 11),
+    "won": outlined(star(0, 4, 45), colours.YELLOW, 5),
     "timer": hourglass(),
     "lock": group(
         line("M-17 -6V-20A17 17 0 0 1 17 -20V-6", width=10),
-        outlined(box(-32, -8, 64, 48, 9), YELLOW, _BOLD),
-        flat(oval(0, 15, 7), INK),
+        outlined(box(-32, -8, 64, 48, 9), colours.YELLOW, _BOLD),
+        flat(oval(0, 15, 7), colours.INK),
     ),
 }

@@ -7,19 +7,10 @@ left card and its right in the purple of the right card, for children who mix th
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from robodrive.render.art.colours import (
-    BLUE,
-    GREEN,
-    ORANGE,
-    PINK,
-    PURPLE,
-    RED,
-    TEAL,
-    WHITE,
-    YELLOW,
-    tinted,
-)
-from robodrive.render.art.shapes import Picture, box, group, outlined, oval, star
+from robodrive.render.art import colours
+from robodrive.render.art.colours import tinted
+from robodrive.render.art.groups import Picture, group
+from robodrive.render.art.shapes import box, outlined, oval, star
 
 TYRE = "#4a556b"
 
@@ -29,21 +20,21 @@ class Livery(NamedTuple):
     badge: str
     """A path about 26 across."""
 
-    def badged(self, fill: str = WHITE) -> Picture:
+    def badged(self, fill: str = colours.WHITE) -> Picture:
         return outlined(self.badge, fill, 2.2)
 
 
 _HEART = "M0 12C-22 -2 -9 -19 0 -7C9 -19 22 -2 0 12Z"
 _MOON = "M4 -13A13 13 0 1 0 12 6A10.5 10.5 0 0 1 4 -13Z"
 LIVERIES = {
-    "blue": Livery(BLUE, star(0, 1, 15)),
-    "green": Livery(GREEN, "M0 -14L13 9H-13Z"),
-    "purple": Livery(PURPLE, oval(0, 0, 11)),
-    "red": Livery(RED, _HEART),
-    "yellow": Livery(YELLOW, box(-10, -10, 20, 20)),
-    "orange": Livery(ORANGE, "M0 -14L12 0L0 14L-12 0Z"),
-    "pink": Livery(PINK, _MOON),
-    "teal": Livery(TEAL, "M-4 -12H4V-4H12V4H4V12H-4V4H-12V-4H-4Z"),
+    "blue": Livery(colours.BLUE, star(0, 1, 15)),
+    "green": Livery(colours.GREEN, "M0 -14L13 9H-13Z"),
+    "purple": Livery(colours.PURPLE, oval(0, 0, 11)),
+    "red": Livery(colours.RED, _HEART),
+    "yellow": Livery(colours.YELLOW, box(-10, -10, 20, 20)),
+    "orange": Livery(colours.ORANGE, "M0 -14L12 0L0 14L-12 0Z"),
+    "pink": Livery(colours.PINK, _MOON),
+    "teal": Livery(colours.TEAL, "M-4 -12H4V-4H12V4H4V12H-4V4H-12V-4H-4Z"),
 }
 
 
@@ -56,5 +47,6 @@ def livery_of(name: str, players: Sequence[str]) -> str:
 
 def side_lamps(x: float, y: float) -> Picture:
     return group(
-        outlined(oval(-x, y, 6), YELLOW, 2), outlined(oval(x, y, 6), tinted(PURPLE, 0.25), 2)
+        outlined(oval(-x, y, 6), colours.YELLOW, 2),
+        outlined(oval(x, y, 6), tinted(colours.PURPLE, 0.25), 2),
     )

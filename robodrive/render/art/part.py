@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from robodrive.model.tokens import Kind
 from robodrive.render.art.colours import STEEL
-from robodrive.render.art.shapes import Picture
+from robodrive.render.art.groups import Picture
 from robodrive.text import Text
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from robodrive.render.art.cards import card
 from robodrive.render.art.colours import SILVER
+from robodrive.render.art.groups import Picture, group
 from robodrive.render.art.liveries import LIVERIES, livery_of, side_lamps
 from robodrive.render.art.part import Art, Look
-from robodrive.render.art.shapes import Picture, group, outlined, oval
+from robodrive.render.art.shapes import outlined, oval
 
 
 def plain_look(name: str, players: Sequence[str]) -> Look:

@@ -1,18 +1,9 @@
-"""The few shapes that every picture is made of.
-
-A picture fits a box from -50 to 50 both ways, with y running down, and faces up. It holds no
-text, so it needs no font and no reading.
-"""
-
-from __future__ import annotations
+"""The few shapes that every picture is made of."""
 
 import math
 from dataclasses import dataclass
-from typing import TypeAlias
 
-from robodrive.render.art.colours import INK, WHITE
-
-PICTURE_SIDE = 100
+from robodrive.render.art.colours import INK
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,36 +13,6 @@ class Shape:
     fill: str | None
     stroke: str | None
     stroke_width: float
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    """Parts that are mirrored left to right, scaled, turned clockwise and moved, in that order."""
-
-    parts: tuple[Picture, ...]
-    x: float = 0
-    y: float = 0
-    scale: float = 1
-    degrees: float = 0
-    mirror: bool = False
-
-
-Picture: TypeAlias = Shape | Group
-
-
-def group(
-    *parts: Picture, x: float = 0, y: float = 0, scale: float = 1, degrees: float = 0
-) -> Group:
-    return Group(parts, x, y, scale, degrees)
-
-
-def mirrored(*parts: Picture) -> Group:
-    return Group(parts, mirror=True)
-
-
-def paired(*parts: Picture) -> Group:
-    """The parts and their mirror image."""
-    return group(*parts, mirrored(*parts))
 
 
 def outlined(path: str, fill: str, width: float = 2.6) -> Shape:
@@ -64,11 +25,6 @@ def flat(path: str, fill: str) -> Shape:
 
 def line(path: str, colour: str = INK, width: float = 2.6) -> Shape:
     return Shape(path, None, colour, width)
-
-
-def ribbon(path: str, colour: str, width: float) -> Group:
-    """A thick line with an outline."""
-    return group(line(path, INK, width + 5), line(path, colour, width))
 
 
 def oval(x: float, y: float, half_width: float, half_height: float | None = None) -> str:
@@ -94,11 +50,3 @@ def star(x: float, y: float, radius: float, points: int = 5, waist: float = 0.48
         reach, angle = radius * (waist if index % 2 else 1), math.pi * index / points
         corners.append(f"{x + reach * math.sin(angle):.1f} {y - reach * math.cos(angle):.1f}")
     return f"M{'L'.join(corners)}Z"
-
-
-def eye(x: float, y: float, radius: float) -> Group:
-    """It looks up."""
-    return group(
-        outlined(oval(x, y, radius), WHITE, 1.8),
-        flat(oval(x, y - radius / 4, radius * 0.55), INK),
-    )

@@ -16,7 +16,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from robodrive.render.art.catalogue import pictures
 from robodrive.render.art.colours import INK
-from robodrive.render.art.shapes import PICTURE_SIDE, Picture, Shape
+from robodrive.render.art.groups import PICTURE_SIDE, Picture
+from robodrive.render.art.shapes import Shape
 
 PALE = "#9db4d6"
 """For marks that stay on the mat: too light for a floor sensor to see."""

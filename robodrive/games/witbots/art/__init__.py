@@ -7,9 +7,10 @@ from robodrive.games.witbots.art.field import base, drone, obstacle, rover
 from robodrive.model.tokens import Kind
 from robodrive.render.art.cards import card
 from robodrive.render.art.colours import GREEN, STEEL, TEAL, WHITE, YELLOW, tinted
+from robodrive.render.art.groups import Picture, group, paired, ribbon
 from robodrive.render.art.liveries import LIVERIES, livery_of
 from robodrive.render.art.part import Art, Glyph, Look
-from robodrive.render.art.shapes import Picture, box, group, line, outlined, paired, ribbon
+from robodrive.render.art.shapes import box, line, outlined
 
 
 def _dash() -> Picture:

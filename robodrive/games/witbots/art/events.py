@@ -3,20 +3,9 @@
 from robodrive.games.witbots.art.field import obstacle, rover
 from robodrive.render.art.cards import CARDS, arrow, bend, card
 from robodrive.render.art.colours import BLUE, GREEN, INK, PURPLE, RED, SKY, WHITE, YELLOW
+from robodrive.render.art.groups import Picture, group, mirrored, paired, ribbon
 from robodrive.render.art.liveries import LIVERIES
-from robodrive.render.art.shapes import (
-    Picture,
-    box,
-    flat,
-    group,
-    line,
-    mirrored,
-    outlined,
-    oval,
-    paired,
-    ribbon,
-    star,
-)
+from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
 
 _MARS_SKY = "#ffd9b3"
 _SAND = "#e9a35c"

@@ -1,19 +1,9 @@
 """The rovers, and what lies on the ground."""
 
 from robodrive.render.art.colours import SILVER, WHITE, tinted
+from robodrive.render.art.groups import Picture, eye, group, paired
 from robodrive.render.art.liveries import TYRE, Livery, side_lamps
-from robodrive.render.art.shapes import (
-    Picture,
-    Shape,
-    box,
-    eye,
-    flat,
-    group,
-    line,
-    outlined,
-    oval,
-    paired,
-)
+from robodrive.render.art.shapes import Shape, box, flat, line, outlined, oval
 
 _ROCK = "#b5714f"
 
