@@ -1,7 +1,5 @@
 """`robodrive mat`."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Annotated
@@ -13,16 +11,15 @@ from robodrive.errors import InputError, Problem
 from robodrive.files.board import load_board
 from robodrive.files.fleet import SQUARE_MM_RANGE, THINNEST_LINE_MM, Fleet, load_fleet
 from robodrive.files.writing import refuse_other_kinds, write_atomically
+from robodrive.games import all_games
 from robodrive.limits import BOARD_SIDE
-from robodrive.makes.lifter.protocol import PITCH_MM
 from robodrive.model.mat import Mat
 from robodrive.render.printed.paper import Paper, Parts
-from robodrive.text import counted, quoted
+from robodrive.text import Message, quoted
 
 _LINE_MM_RANGE = (THINNEST_LINE_MM, 30)
 _GRID = "An empty grid"
-_TABLE = Mat(square_mm=PITCH_MM, line_mm=0)
-"""ROTODO's board has the lifter's squares, and no floor sensor reads it."""
+_USUAL_GAME = next(iter(all_games()))
 
 
 def command(
@@ -38,34 +35,34 @@ def command(
         Parts, Option(case_sensitive=False, help="The mat, the cards and tokens, or both.")
     ] = Parts.ALL,
     square_mm: Annotated[
-        float | None,
-        Option(metavar="MM", help="From line to line. Else the fleet file's, or 180."),
+        float | None, Option(metavar="MM", help="From line to line. Else the fleet file's, or 180.")
     ] = None,
     line_mm: Annotated[
         float | None, Option(metavar="MM", help="A line's width. Else the fleet file's, or 10.")
     ] = None,
     size: Annotated[
-        str | None,
-        Option(metavar="COLUMNSxROWS", help="8x8 if not given.", rich_help_panel=_GRID),
+        str | None, Option(metavar="COLUMNSxROWS", help="8x8 if not given.", rich_help_panel=_GRID)
     ] = None,
     game: Annotated[
         str | None,
-        Option(help="Whose cards and tokens; turtles if not given.", rich_help_panel=_GRID),
+        Option(help=f"Whose cards and tokens; {_USUAL_GAME} if not given.", rich_help_panel=_GRID),
     ] = None,
     fleet: options.FleetFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Make the mat at true scale, with cards and tokens to cut out."""
+    from robodrive.render.printed.contents import kit_of
     from robodrive.render.printed.document import print_mat
     from robodrive.render.printed.guide import describe
 
     if board is not None and (size or game):
-        raise InputError("bad-usage", "A board has its own size and game. Drop --size and --game.")
+        raise InputError("bad-usage", Message("cli.mat-board-and-grid"))
     loaded = None if board is None else load_board(board)
-    game = loaded.game if loaded else options.read_game(game or "turtles")
+    game = loaded.game if loaded else options.read_game(game or _USUAL_GAME)
     owned = load_fleet(fleet) if fleet else Fleet()
-    mat, warnings = _choose_mat(game, owned, square_mm, line_mm), list[Problem]()
-    if game != "rotodo" and owned.robots:
+    table = kit_of(game).table
+    mat, warnings = _choose_mat(table, owned, square_mm, line_mm), list[Problem]()
+    if not table and owned.robots:
         chosen = square_mm is not None or owned.mat.square_mm != Mat().square_mm
         mat, warnings = _fit_robots(mat, owned, may_grow=not chosen)
     misread = [*owned.warnings, *(loaded.warnings if loaded else ())]
@@ -85,31 +82,34 @@ def command(
         )
         return
     output.warn(warnings)
-    output.say(f"Wrote {file}, {counted(printed.pages, 'page')}: {describe(printed.sheet)}.")
-    output.say('Print it at "Actual size", never with "Fit to page".')
-    if mat != owned.mat and game != "rotodo":
-        settings = f"square_mm = {mat.square_mm:g} and line_mm = {mat.line_mm:g}"
-        output.say(f"Robots must be told of this mat: put {settings} in your fleet file.")
+    measures = describe(printed.sheet)
+    output.say(Message("cli.mat-wrote", file=file, count=printed.pages, size=measures))
+    output.say(Message("cli.mat-actual-size"))
+    if mat != owned.mat and not table:
+        output.say(Message("cli.mat-tell-robots", square_mm=mat.square_mm, line_mm=mat.line_mm))
 
 
 def _read_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"([0-9]{1,3}) ?[x\u00d7] ?([0-9]{1,3})", text.strip().lower())
     if not match or not all(1 <= int(side) <= BOARD_SIDE for side in match.groups()):
-        message = f"--size {quoted(text)} must be like 6x4, with 1 to {BOARD_SIDE} squares a side."
+        message = Message("cli.mat-bad-size", size=quoted(text), most=BOARD_SIDE)
         raise InputError("bad-usage", message)
     return int(match[1]), int(match[2])
 
 
-def _choose_mat(game: str, fleet: Fleet, square_mm: float | None, line_mm: float | None) -> Mat:
+def _choose_mat(
+    table: Mat | None, fleet: Fleet, square_mm: float | None, line_mm: float | None
+) -> Mat:
     """Only sizes that a fleet file can hold, since robots could not be told of any other."""
-    usual = _TABLE if game == "rotodo" else fleet.mat
-    square_range = (30, 200) if game == "rotodo" else SQUARE_MM_RANGE
+    usual = table or fleet.mat
+    square_range = (30, 200) if table else SQUARE_MM_RANGE
     for option, value, (least, most) in [
         ("--square-mm", square_mm, square_range),
         ("--line-mm", line_mm or None, _LINE_MM_RANGE),
     ]:
         if value is not None and not least <= value <= most:
-            raise InputError("bad-usage", f"{option} must be from {least} to {most}.")
+            message = Message("cli.mat-out-of-range", option=option, least=least, most=most)
+            raise InputError("bad-usage", message)
     return Mat(square_mm or usual.square_mm, usual.line_mm if line_mm is None else line_mm)
 
 

@@ -1,7 +1,5 @@
 """robodrive show"""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer
@@ -15,6 +13,7 @@ from robodrive.files.board import Board, load_board
 from robodrive.files.bundled import bundled_paths, solution_path
 from robodrive.files.text import read_text
 from robodrive.render.terminal import draw_board, draw_legend
+from robodrive.text import Message
 
 
 def command(
@@ -47,8 +46,7 @@ def command(
 
 def _solution(board: Board) -> str:
     if board.name not in bundled_paths():
-        message = "Only bundled boards come with a solution. Find one with `robodrive solve`."
-        raise InputError("bad-usage", message)
+        raise InputError("bad-usage", Message("cli.show-no-solution"))
     # Away from its folder, the comment must name the bundled board.
     path = solution_path(board.name)
     return read_text(path).replace(f"# board: {path.stem}.toml", f"# board: {board.name}")
@@ -57,9 +55,10 @@ def _solution(board: Board) -> str:
 def _draw(board: Board) -> None:
     console = Console(highlight=False)
     scene, unicode = board.start.scene, not console.options.ascii_only
-    console.print(Text(output.harmless(f"{board.title or board.name} ({board.game})\n"), "bold"))
+    title = board.shown_title if board.title else board.name
+    console.print(Text(output.harmless(f"{title} ({board.game})\n"), "bold"))
     console.print(draw_board(scene, unicode=unicode), soft_wrap=True)
     console.print(Text("\n") + draw_legend(scene, unicode=unicode))
     if board.hint:
-        console.print(Text(output.harmless(f"\nHint: {board.hint}")))
+        console.print(Text("\n" + output.harmless(Message("cli.show-hint", hint=board.shown_hint))))
     output.warn(board.warnings)

@@ -1,7 +1,5 @@
 """Pictures as SVG."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from robodrive.games import all_games
@@ -31,10 +29,8 @@ def markup(picture: Picture) -> str:
 @cache
 def sprite() -> str:
     """Every picture, unseen until a page shows one with `<use href="#art-NAME">`."""
-    groups = (f'<g id="art-{name}" {_ROUND}>{markup(p)}</g>' for name, p in pictures().items())
-    return (
-        f'<svg {_NAMESPACE} class="sprite" aria-hidden="true"><defs>{"".join(groups)}</defs></svg>'
-    )
+    defs = "".join(f'<g id="art-{n}" {_ROUND}>{markup(p)}</g>' for n, p in pictures().items())
+    return f'<svg {_NAMESPACE} class="sprite" aria-hidden="true"><defs>{defs}</defs></svg>'
 
 
 def icon(name: str | None = None) -> str:

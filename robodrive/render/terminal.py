@@ -1,49 +1,23 @@
-"""A board, a turn and a progress bar, drawn for a terminal. Colour is never the only signal."""
-
-from __future__ import annotations
+"""A board, its legend and a turn, drawn for a terminal. Colour is never the only signal."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from rich.text import Text
 
-from robodrive.model.grid import Square, block_squares, column_name
+from robodrive.games import all_games
+from robodrive.model.grid import Facing, Square, block_squares, column_name
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Turn
-from robodrive.text import titled
+from robodrive.render.art.catalogue import art_of
+from robodrive.render.art.part import Glyph
+from robodrive.text import Message, Name, card_name, titled
 
-COLOURS = {
-    "beep": "blue",
-    "pangle": "green",
-    "dot": "magenta",
-    "pi": "red",
-    "red": "red",
-    "blue": "blue",
-    "green": "green",
-    "yellow": "yellow",
-    "mari": "dark_orange3",
-    "partner": "blue",
-    "grey": "grey35",
-    "white": "grey93",
-}
-_ARROWS = {True: "\u25ba\u25b2\u25c4\u25bc", False: ">^<v"}
-_TOKENS = {
-    Kind.STONE: ("###", "grey85 on grey35"),
-    Kind.ICE: ("ICE", "black on bright_cyan"),
-    Kind.CRATE: ("[C]", "black on orange3"),
-    Kind.JEWEL: ("<J>", "bold black on gold1"),
-    Kind.OBSTACLE: ("###", "grey85 on orange4"),
-    Kind.DRONE: ("*{}*", "bold {}"),
-    Kind.BASE: ("[{}]", "bold {}"),
-    Kind.EXIT: ("[E]", "bold black on green3"),
-    Kind.PUDDLE: (" ~ ", "cyan"),
-    Kind.BASE_NODE: (" {} ", "{}"),
-    Kind.UP_NODE: ("{}u ", "bold {}"),
-    Kind.MAIN_NODE: ("{}M ", "bold underline {}"),
-}
-"""A square shows the first of these that lies on it."""
-_LAYERS = list(_TOKENS)
+_ART = [art_of(game) for game in all_games()]
+_COLOURS = {name: colour for art in _ART for name, colour in art.terminal_colours.items()}
+_GLYPHS = {kind: glyph for art in _ART for kind, glyph in art.glyphs.items()}
+_PLAIN_GLYPH = Glyph("({})", "bold {}")
 _CARDS_SHOWN = 24
 
 
@@ -75,16 +49,13 @@ def draw_board(
 def draw_legend(scene: Scene, *, unicode: bool = True) -> Text:
     text = Text()
     for piece, pose in scene.pieces.items():
-        text.append(*_piece_cell(piece, _ARROWS[unicode][pose.facing]))
-        text.append(f" {titled(piece)}: {pose}\n")
-    named = {token.name: token for token in scene.tokens if token.kind in _TOKENS}
-    for name, token in sorted(
-        named.items(), key=lambda each: (_LAYERS.index(each[1].kind), each[0])
-    ):
+        text.append(*_piece_cell(piece, pose.facing, unicode))
+        text.append(f" {Message('render.legend-piece', piece=titled(piece), pose=pose)}\n")
+    for token in {token.name: token for token in _topmost_first(scene.tokens)}.values():
         text.append(*_token_cell(token))
-        text.append(f" {name}\n")
+        text.append(f" {token.text}\n")
     if any(token.kind is Kind.MARKER for token in scene.tokens):
-        text.append(" '  the block just turned\n")
+        text.append(f" '  {Message('render.legend-marker')}\n")
     text.rstrip()
     return text
 
@@ -97,10 +68,11 @@ def draw_turn(turn: Turn, spot: tuple[int, int] | None = None) -> Text:
         shown = _window(len(line.cards), _CARDS_SHOWN, current or 0)
         text = Text()
         if line.label:
-            text.append(f"{line.label}:", "bold")
+            label = " ".join(str(Name(f"label.{word}", word)) for word in line.label.split())
+            text.append(f"{label}:", "bold")
         text.append(" ..." if shown.start else "", "dim")
         for place in shown:
-            word = line.cards[place].word
+            word = card_name(line.cards[place].word)
             if place == current:
                 text.append(f"[{word}]", "bold reverse")
             else:
@@ -114,33 +86,37 @@ def _window(length: int, most: int, centre: int) -> range:
     return range(start, min(length, start + max(1, most)))
 
 
+def _topmost_first(tokens: Iterable[Token]) -> list[Token]:
+    """Without the marker, which lies between squares."""
+    layers = [*_GLYPHS, *Kind]
+    drawn = (token for token in tokens if token.kind is not Kind.MARKER)
+    return sorted(drawn, key=lambda token: (layers.index(token.kind), token.name))
+
+
 def _cells(scene: Scene, unicode: bool) -> dict[Square, tuple[str, str]]:
-    drawn = [token for token in scene.tokens if token.kind in _TOKENS]
-    drawn.sort(key=lambda token: (_LAYERS.index(token.kind), token.name), reverse=True)
-    cells = {token.square: _token_cell(token) for token in drawn}
+    cells = {token.square: _token_cell(token) for token in reversed(_topmost_first(scene.tokens))}
     standing = defaultdict(list)
-    for piece, pose in scene.pieces.items():
-        standing[pose.square].append(piece)
-    for square, pieces in standing.items():
-        arrow = _ARROWS[unicode][scene.pieces[pieces[0]].facing]
-        cells[square] = _piece_cell(pieces[0], arrow) if len(pieces) == 1 else _shared_cell(pieces)
-    return cells
+    for piece, (square, facing) in scene.pieces.items():
+        standing[square].append(piece)
+        cells[square] = _piece_cell(piece, facing, unicode)
+    return cells | {at: _shared_cell(pieces) for at, pieces in standing.items() if len(pieces) > 1}
 
 
-def _piece_cell(piece: str, arrow: str) -> tuple[str, str]:
-    short = piece[0] + piece[-1] if piece[-1].isdigit() else piece[:2]
-    return f"{short.title():<2}{arrow}", f"bold bright_white on {COLOURS.get(piece, 'grey30')}"
+def _piece_cell(piece: str, facing: Facing, unicode: bool) -> tuple[str, str]:
+    name = str(titled(piece))
+    short = name[0] + name[-1] if name[-1].isdigit() else name[:2]
+    arrow = ("\u25ba\u25b2\u25c4\u25bc" if unicode else ">^<v")[facing]
+    background = _COLOURS.get(piece, "grey30").rpartition(" on ")[2]
+    return f"{short.title():<2}{arrow}", f"bold bright_white on {background}"
 
 
 def _shared_cell(pieces: Collection[str]) -> tuple[str, str]:
-    initials = [piece[0].upper() for piece in pieces]
+    initials = [str(titled(piece))[0] for piece in pieces]
     return ("+" if len(pieces) == 2 else "").join(initials)[:3], "bold reverse"
 
 
 def _token_cell(token: Token) -> tuple[str, str]:
-    glyph, style = _TOKENS[token.kind]
+    characters, style = _GLYPHS.get(token.kind, _PLAIN_GLYPH)
     owner = token.owner or " "
-    colour = COLOURS.get(owner, "default")
-    if owner in ("grey", "white"):
-        colour = f"{'black' if owner == 'white' else 'bright_white'} on {colour}"
-    return glyph.format(owner[0]), style.format(colour)
+    initial = str(Name(f"owner.{owner}", owner))[0]
+    return str(characters).format(initial), style.format(_COLOURS.get(owner, "default"))

@@ -26,16 +26,15 @@ def _explorer(colour: str, hull: str, badge: Picture) -> Picture:
     )
 
 
-def _guard() -> Picture:
-    return group(
-        outlined(star(0, 8, 39, 10, 0.72), TYRE),
-        outlined("M0 -48L19 -19H-19Z", colours.RED),
-        outlined(oval(0, 8, 26), colours.STEEL),
-        outlined(oval(0, 6, 17, 14), colours.WHITE, 2),
-        flat(oval(0, 3, 9), colours.RED),
-        flat(oval(0, 2, 4.5), colours.INK),
-        line("M-17 -9L0 -4L17 -9", width=4.5),
-    )
+_GUARD = group(
+    outlined(star(0, 8, 39, 10, 0.72), TYRE),
+    outlined("M0 -48L19 -19H-19Z", colours.RED),
+    outlined(oval(0, 8, 26), colours.STEEL),
+    outlined(oval(0, 6, 17, 14), colours.WHITE, 2),
+    flat(oval(0, 3, 9), colours.RED),
+    flat(oval(0, 2, 4.5), colours.INK),
+    line("M-17 -9L0 -4L17 -9", width=4.5),
+)
 
 
 def _exit_hatch() -> Picture:
@@ -53,25 +52,6 @@ def _exit_hatch() -> Picture:
         outlined("M-14 -24H22V3H-14Z", colours.WHITE, 2),
         *checks,
         line("M-14 -25V25", width=4),
-    )
-
-
-def _guards() -> Picture:
-    return card(
-        tinted(colours.RED, 0.7),
-        group(_guard(), x=-12, y=3, scale=0.72),
-        group(arrow(), x=29, scale=0.5),
-    )
-
-
-def _mirror() -> Picture:
-    """There, and back again."""
-    return card(
-        colours.PINK,
-        outlined(box(24, -38, 14, 76, 5), colours.SKY),
-        line("M28 -16L34 -26M28 0L34 -10", colours.WHITE, 2.4),
-        group(arrow(), x=-8, y=-19, scale=0.68, degrees=90),
-        group(arrow(colours.YELLOW), x=-12, y=19, scale=0.68, degrees=-90),
     )
 
 
@@ -93,10 +73,21 @@ PART = Art(
     pictures={
         "mari": _MARI,
         "partner": _PARTNER,
-        "guard": _guard(),
+        "guard": _GUARD,
         "exit": _exit_hatch(),
-        "card-guards": _guards(),
-        "card-mirror": _mirror(),
+        "card-guards": card(
+            tinted(colours.RED, 0.7),
+            group(_GUARD, x=-12, y=3, scale=0.72),
+            group(arrow(), x=29, scale=0.5),
+        ),
+        # There, and back again.
+        "card-mirror": card(
+            colours.PINK,
+            outlined(box(24, -38, 14, 76, 5), colours.SKY),
+            line("M28 -16L34 -26M28 0L34 -10", colours.WHITE, 2.4),
+            group(arrow(), x=-8, y=-19, scale=0.68, degrees=90),
+            group(arrow(colours.YELLOW), x=-12, y=19, scale=0.68, degrees=-90),
+        ),
         "card-battery": _battery(_MARI, colours.ORANGE),
         "card-battery-partner": _battery(_PARTNER, colours.TEAL),
     },

@@ -69,25 +69,6 @@ def _puddle() -> Picture:
     )
 
 
-def _crate() -> Picture:
-    return group(
-        outlined(box(-41, -41, 82, 82, 5), _WOOD),
-        outlined(box(-29, -29, 58, 58, 1), "#c2853f", 2),
-        line("M-10 -29V29M10 -29V29", width=1.5),
-        paired(outlined("M-29 -29H-20L29 20V29H20L-29 -20Z", _WOOD, 2)),
-        paired(flat(oval(-35, -35, 2), colours.INK), flat(oval(-35, 35, 2), colours.INK)),
-    )
-
-
-def _laser() -> Picture:
-    return card(
-        colours.RED,
-        group(_ice(), y=-22, scale=0.42),
-        outlined("M3 -14L-17 18H-3L-9 42L19 8H4L14 -14Z", colours.YELLOW),
-        paired(line("M-26 -28L-35 -33M-26 -17L-36 -14", colours.WHITE, 3.5)),
-    )
-
-
 def _frog() -> Picture:
     skin = "#9be05f"
     return card(
@@ -108,8 +89,19 @@ PART = Art(
         "stone": _stone(),
         "ice": _ice(),
         "puddle": _puddle(),
-        "crate": _crate(),
-        "card-laser": _laser(),
+        "crate": group(
+            outlined(box(-41, -41, 82, 82, 5), _WOOD),
+            outlined(box(-29, -29, 58, 58, 1), "#c2853f", 2),
+            line("M-10 -29V29M10 -29V29", width=1.5),
+            paired(outlined("M-29 -29H-20L29 20V29H20L-29 -20Z", _WOOD, 2)),
+            paired(flat(oval(-35, -35, 2), colours.INK), flat(oval(-35, 35, 2), colours.INK)),
+        ),
+        "card-laser": card(
+            colours.RED,
+            group(_ice(), y=-22, scale=0.42),
+            outlined("M3 -14L-17 18H-3L-9 42L19 8H4L14 -14Z", colours.YELLOW),
+            paired(line("M-26 -28L-35 -33M-26 -17L-36 -14", colours.WHITE, 3.5)),
+        ),
         "card-frog": _frog(),
     },
     emblem="turtle-beep",

@@ -6,10 +6,9 @@ from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
 
 _UP_ARROW = "M0 -38L27 -8H11V36H-11V-8H-27Z"
 _LEFT_ARROW = "M-38 -13L-10 -38V-23H2A30 30 0 0 1 32 7V36H11V7A10 10 0 0 0 1 -3H-10V12Z"
-_DIGITS = {
-    2: "M5 -14C7 -28 30 -27 30 -12C30 -2 12 8 5 21H31",
-    3: "M6 -18C16 -29 34 -20 28 -8C26 -3 20 -1 16 -1C36 -1 36 22 18 22C12 22 8 20 5 16",
-}
+_TWO = "M5 -14C7 -28 30 -27 30 -12C30 -2 12 8 5 21H31"
+_THREE = "M6 -18C16 -29 34 -20 28 -8C26 -3 20 -1 16 -1C36 -1 36 22 18 22C12 22 8 20 5 16"
+_GLASS = "M-20 -30H20C20 -8 5 -6 5 0S20 8 20 30H-20C-20 8 -5 6 -5 0S-20 -8 -20 -30Z"
 
 
 def card(colour: str, *face: Picture) -> Picture:
@@ -25,23 +24,13 @@ def bend(fill: str = colours.WHITE) -> Picture:
     return outlined(_LEFT_ARROW, fill)
 
 
-def _two_steps() -> Picture:
-    return card(
-        "#1f5cb0",
-        outlined("M0 -2L24 22H10V39H-10V22H-24Z", colours.WHITE),
-        outlined("M0 -41L24 -17H10V-1H-10V-17H-24Z", colours.WHITE),
-    )
-
-
-def _times(count: int) -> Picture:
-    return card(
-        colours.ORANGE,
-        ribbon("M-32 -8L-12 12M-12 -8L-32 12", colours.WHITE, 7),
-        ribbon(_DIGITS[count], colours.WHITE, 8),
-    )
+def _times(digit: str) -> Picture:
+    sign = ribbon("M-32 -8L-12 12M-12 -8L-32 12", colours.WHITE, 7)
+    return card(colours.ORANGE, sign, ribbon(digit, colours.WHITE, 8))
 
 
 def _bug() -> Picture:
+    spots = [flat(oval(*spot), colours.INK) for spot in [(-12, 0, 5), (-17, 15, 4), (-9, 27, 4)]]
     return card(
         "#fff1d6",
         paired(
@@ -52,25 +41,16 @@ def _bug() -> Picture:
         paired(eye(-7, -22, 5.5)),
         outlined(oval(0, 12, 28, 27), colours.RED),
         line("M0 -15V39"),
-        paired(
-            *(
-                flat(oval(x, y, r), colours.INK)
-                for x, y, r in [(-12, 0, 5), (-17, 15, 4), (-9, 27, 4)]
-            )
-        ),
+        paired(*spots),
     )
 
 
-def hourglass() -> Picture:
-    return group(
-        outlined(
-            "M-20 -30H20C20 -8 5 -6 5 0S20 8 20 30H-20C-20 8 -5 6 -5 0S-20 -8 -20 -30Z",
-            colours.WHITE,
-        ),
-        flat("M-12 -16H12L0 -2ZM0 12L16 29H-16Z", colours.ORANGE),
-        outlined(box(-26, -37, 52, 8), colours.YELLOW),
-        outlined(box(-26, 29, 52, 8), colours.YELLOW),
-    )
+HOURGLASS = group(
+    outlined(_GLASS, colours.WHITE),
+    flat("M-12 -16H12L0 -2ZM0 12L16 29H-16Z", colours.ORANGE),
+    outlined(box(-26, -37, 52, 8), colours.YELLOW),
+    outlined(box(-26, 29, 52, 8), colours.YELLOW),
+)
 
 
 def _stop() -> Picture:
@@ -87,11 +67,15 @@ CARDS: dict[str, Picture] = {
     "card-forward": card(colours.BLUE, arrow()),
     "card-left": card(colours.YELLOW, bend()),
     "card-right": card(colours.PURPLE, mirrored(bend())),
-    "card-forward2": _two_steps(),
-    "card-x2": _times(2),
-    "card-x3": _times(3),
+    "card-forward2": card(
+        "#1f5cb0",
+        outlined("M0 -2L24 22H10V39H-10V22H-24Z", colours.WHITE),
+        outlined("M0 -41L24 -17H10V-1H-10V-17H-24Z", colours.WHITE),
+    ),
+    "card-x2": _times(_TWO),
+    "card-x3": _times(_THREE),
     "card-bug": _bug(),
-    "card-wait": card(colours.STEEL, hourglass()),
+    "card-wait": card(colours.STEEL, HOURGLASS),
     "card-stop": _stop(),
     "card-hidden": card(colours.STEEL, outlined(star(0, 0, 30, 4, 0.4), colours.SILVER)),
 }

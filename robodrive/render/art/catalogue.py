@@ -10,7 +10,7 @@ from robodrive.games import all_games, find_game
 from robodrive.model.tokens import Token
 from robodrive.render.art.cards import CARDS
 from robodrive.render.art.groups import Picture
-from robodrive.render.art.icons import ICONS, jewel
+from robodrive.render.art.icons import ICONS, JEWEL
 from robodrive.render.art.part import Art, Look, token_picture
 from robodrive.render.art.plain import PLAIN, plain_look
 
@@ -24,7 +24,7 @@ def art_of(game: str) -> Art:
 @cache
 def pictures() -> dict[str, Picture]:
     found = {f"icon-{name}": picture for name, picture in ICONS.items()}
-    found |= {"jewel": jewel(), **CARDS, **PLAIN.pictures}
+    found |= {"jewel": JEWEL, **CARDS, **PLAIN.pictures}
     for game in all_games():
         found |= art_of(game).pictures
     return found

@@ -52,7 +52,5 @@ def ribbon(path: str, colour: str, width: float) -> Group:
 
 def eye(x: float, y: float, radius: float) -> Group:
     """It looks up."""
-    return group(
-        outlined(oval(x, y, radius), WHITE, 1.8),
-        flat(oval(x, y - radius / 4, radius * 0.55), INK),
-    )
+    pupil = flat(oval(x, y - radius / 4, radius * 0.55), INK)
+    return group(outlined(oval(x, y, radius), WHITE, 1.8), pupil)

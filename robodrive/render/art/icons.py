@@ -1,13 +1,14 @@
 """Pictures for the page's buttons, and the jewel that it gives to a winner."""
 
 from robodrive.render.art import colours
-from robodrive.render.art.cards import hourglass
+from robodrive.render.art.cards import HOURGLASS
 from robodrive.render.art.colours import tinted
 from robodrive.render.art.groups import Picture, group, paired, ribbon
 from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
 
 _BOLD = 6
 _FINGERS = "M-22 10V-28M-6 10V-38M10 10V-36M25 10V-22M-18 28L-38 6"
+_BULB = "M-13 22C-13 8 -30 4 -30 -14A30 30 0 0 1 30 -14C30 4 13 8 13 22Z"
 _PALM = box(-28.5, -4, 60, 48, 20)
 _CHILD = group(
     outlined("M-30 42C-30 2 30 2 30 42Z", colours.BLUE, _BOLD),
@@ -15,17 +16,16 @@ _CHILD = group(
 )
 
 
-def jewel() -> Picture:
-    return group(
-        flat("M-22 -26H22L38 -6L0 38L-38 -6Z", colours.PINK),
-        flat("M-22 -26H22L38 -6H-38Z", tinted(colours.PINK, 0.45)),
-        flat("M0 -26L15 -6H-15Z", tinted(colours.PINK, 0.8)),
-        flat("M15 -6H38L0 38Z", "#cf3f7d"),
-        line("M-38 -6H38M-22 -26L-15 -6L0 -26L15 -6L22 -26M-15 -6L0 38L15 -6", width=1.6),
-        line("M-22 -26H22L38 -6L0 38L-38 -6Z"),
-        outlined(star(35, -34, 12, 4, 0.35), colours.YELLOW, 1.6),
-        outlined(star(-33, 27, 9, 4, 0.35), colours.YELLOW, 1.6),
-    )
+JEWEL = group(
+    flat("M-22 -26H22L38 -6L0 38L-38 -6Z", colours.PINK),
+    flat("M-22 -26H22L38 -6H-38Z", tinted(colours.PINK, 0.45)),
+    flat("M0 -26L15 -6H-15Z", tinted(colours.PINK, 0.8)),
+    flat("M15 -6H38L0 38Z", "#cf3f7d"),
+    line("M-38 -6H38M-22 -26L-15 -6L0 -26L15 -6L22 -26M-15 -6L0 38L15 -6", width=1.6),
+    line("M-22 -26H22L38 -6L0 38L-38 -6Z"),
+    outlined(star(35, -34, 12, 4, 0.35), colours.YELLOW, 1.6),
+    outlined(star(-33, 27, 9, 4, 0.35), colours.YELLOW, 1.6),
+)
 
 
 ICONS: dict[str, Picture] = {
@@ -41,9 +41,7 @@ ICONS: dict[str, Picture] = {
         flat(_PALM, colours.WHITE),
     ),
     "hint": group(
-        outlined(
-            "M-13 22C-13 8 -30 4 -30 -14A30 30 0 0 1 30 -14C30 4 13 8 13 22Z", colours.YELLOW, _BOLD
-        ),
+        outlined(_BULB, colours.YELLOW, _BOLD),
         outlined(box(-13, 22, 26, 21, 7), colours.SILVER, _BOLD),
     ),
     "undo": line("M-14 -36L-38 -14L-14 8M-36 -14H10A25 25 0 0 1 10 36H-10", width=12),
@@ -67,7 +65,7 @@ ICONS: dict[str, Picture] = {
     ),
     "save": line("M0 -38V16M-22 -4L0 18L22 -4M-36 22V38H36V22", colours.INK, 11),
     "won": outlined(star(0, 4, 45), colours.YELLOW, 5),
-    "timer": hourglass(),
+    "timer": HOURGLASS,
     "lock": group(
         line("M-17 -6V-20A17 17 0 0 1 17 -20V-6", width=10),
         outlined(box(-32, -8, 64, 48, 9), colours.YELLOW, _BOLD),

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from robodrive.render.art import colours
-from robodrive.render.art.colours import tinted
 from robodrive.render.art.groups import Picture, group
 from robodrive.render.art.shapes import box, outlined, oval, star
 
@@ -46,7 +45,5 @@ def livery_of(name: str, players: Sequence[str]) -> str:
 
 
 def side_lamps(x: float, y: float) -> Picture:
-    return group(
-        outlined(oval(-x, y, 6), colours.YELLOW, 2),
-        outlined(oval(x, y, 6), tinted(colours.PURPLE, 0.25), 2),
-    )
+    left = outlined(oval(-x, y, 6), colours.YELLOW, 2)
+    return group(left, outlined(oval(x, y, 6), colours.tinted(colours.PURPLE, 0.25), 2))

@@ -42,7 +42,7 @@ class Art:
     glyphs: Mapping[Kind, Glyph] = field(default_factory=dict)
     """A square shows the first of these that lies on it."""
     terminal_colours: Mapping[str, str] = field(default_factory=dict)
-    """By piece or side: a piece's background, and the `{}` in the style of its tokens."""
+    """By piece or side, for its tokens. A piece has it as a background, or what follows "on"."""
 
 
 def token_picture(kind: Kind, livery: str | None = None) -> str:

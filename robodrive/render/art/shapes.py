@@ -1,13 +1,12 @@
 """The few shapes that every picture is made of."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from robodrive.render.art.colours import INK
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     path: str
     """SVG path data."""
     fill: str | None

@@ -1,104 +1,71 @@
-"""What there is to cut out for a game: all that one board needs, or else the whole box."""
-
-from __future__ import annotations
+"""A game's `kit` part: what there is to cut out for one board, or else for the whole box."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from robodrive.games.mari.rules.game import Mari
-from robodrive.games.mari.rules.level import TILES
-from robodrive.games.turtles.rules.deck import DECK, TURTLES
-from robodrive.games.turtles.rules.game import Turtles
-from robodrive.games.witbots.rules.events import EVENTS
-from robodrive.games.witbots.rules.field import OBSTACLES_IN_BOX
-from robodrive.games.witbots.rules.game import TOKENS, Witbots
+from robodrive.games import find_game
 from robodrive.model.grid import Square
+from robodrive.model.mat import Mat
 from robodrive.model.position import Position
 from robodrive.model.tokens import Kind, Token
-from robodrive.render.art.catalogue import Cast
-from robodrive.render.printed.sheet import FIXED
+from robodrive.render.art.catalogue import Cast, card_picture
+from robodrive.text import Name, Text, card_name
 
+FIXED = frozenset({Kind.STONE, Kind.BASE, Kind.EXIT})
+"""Tokens that never move, and so are printed on a board's own mat."""
 _MOST_OF_A_CARD = 40
 """A board may allow any number, and nobody wants that much paper."""
-_BOX_PIECES = {
-    "turtles": TURTLES,
-    "witbots": ("red", "blue", "green", "yellow"),
-    "mari": ("mari", "partner", "guard1", "guard2", "guard3"),
-    "rotodo": (),
-}
-_BOX_TOKENS = {
-    "turtles": {Kind.STONE: 20, Kind.ICE: 12, Kind.CRATE: 8, Kind.JEWEL: 4},
-    "witbots": {Kind.OBSTACLE: OBSTACLES_IN_BOX},
-    "mari": {Kind.EXIT: 1},
-    "rotodo": {},
-}
-_BOX_NODES = {Kind.MAIN_NODE: 1, Kind.BASE_NODE: 17}
-_ANYWHERE = Square(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Cutout:
+class Cutout(NamedTuple):
     picture: str
-    caption: str = ""
-    note: str = ""
+    caption: Text = ""
+    note: Text = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Contents:
+class Contents(NamedTuple):
     tokens: list[Cutout]
     cards: list[Cutout]
 
 
+@dataclass(frozen=True, slots=True)
+class Kit:
+    """Its functions are given a board's start, or None for the whole box."""
+
+    box_pieces: Sequence[str] = ()
+    box_tokens: Sequence[Token] = ()
+    cards: Callable[[Position | None], list[Cutout]] = lambda _: []
+    spares: Callable[[Position | None], list[Token]] = lambda _: []
+    """Tokens that play brings onto the board."""
+    becomes: Mapping[Kind, Kind] = field(default_factory=dict)
+    """Each token of the first kind needs one of the second, to replace it in play."""
+    table: Mat | None = None
+    """The usual squares, if the game is played on a table where no floor robot drives."""
+
+
+def kit_of(game: str) -> Kit:
+    found = find_game(game)
+    return found.part("kit", Kit) if found.has("kit") else Kit()
+
+
 def contents_of(game: str, start: Position | None) -> Contents:
-    names = list(start.scene.pieces if start else _BOX_PIECES[game])
-    cast = Cast.of(game, names)
-    tokens = [Cutout(cast.token(token)) for token in _tokens(game, names, start)]
-    tags = [Cutout(cast.piece(name), name) for name in names]
-    return Contents(tokens, tags + _cards(game, names, start))
+    kit = kit_of(game)
+    pieces = start.scene.pieces if start else kit.box_pieces
+    cast = Cast.of(game, pieces)
+    tokens = [t for t in start.scene.tokens if t.kind not in FIXED] if start else [*kit.box_tokens]
+    tokens += [t._replace(kind=kit.becomes[t.kind]) for t in tokens if t.kind in kit.becomes]
+    tokens = sorted(tokens + kit.spares(start), key=lambda token: token.name)
+    tags = [Cutout(cast.piece(name), Name(f"label.{name}", name)) for name in pieces]
+    return Contents([Cutout(cast.token(token)) for token in tokens], tags + kit.cards(start))
 
 
-def _tokens(game: str, names: list[str], start: Position | None) -> list[Token]:
-    if start:
-        tokens = [token for token in start.scene.tokens if token.kind not in FIXED]
-    else:
-        tokens = [Token(kind, _ANYWHERE) for kind in Counter(_BOX_TOKENS[game]).elements()]
-    if not start and game == "witbots":
-        tokens += [Token(k, _ANYWHERE, name) for k in (Kind.BASE, Kind.DRONE) for name in names]
-    if not start and game == "rotodo":
-        kinds = list(Counter(_BOX_NODES).elements())
-        tokens += [Token(kind, _ANYWHERE, side) for side in ("grey", "white") for kind in kinds]
-    becomes = {Kind.ICE: Kind.PUDDLE, Kind.BASE_NODE: Kind.UP_NODE}
-    tokens += [
-        token._replace(kind=becomes[token.kind]) for token in tokens if token.kind in becomes
-    ]
-    if game == "rotodo":
-        tokens.append(Token(Kind.MARKER, _ANYWHERE))
-    if isinstance(start, Witbots) and start.events:
-        laid = sum(token.kind is Kind.OBSTACLE for token in tokens)
-        tokens += [Token(Kind.OBSTACLE, _ANYWHERE)] * (OBSTACLES_IN_BOX - laid)
-    return sorted(tokens, key=lambda token: token.name)
+def tokens_of(counts: Mapping[Kind, int], owners: Sequence[str | None] = (None,)) -> list[Token]:
+    """So many for each owner. Their squares mean nothing."""
+    return [Token(k, Square(0, 0), owner) for owner in owners for k in Counter(counts).elements()]
 
 
-def _cards(game: str, names: list[str], start: Position | None) -> list[Cutout]:
-    if game == "turtles":
-        deck = start.deck if isinstance(start, Turtles) and start.deck else DECK
-        return _set_of({**deck, "bug": 1}) * (len(names) if start else 1)
-    if game == "witbots":
-        cards = _set_of(start.tokens if isinstance(start, Witbots) else TOKENS) * len(names)
-        if not isinstance(start, Witbots) or start.events:
-            cards += [Cutout(f"card-{name}", name, event.text) for name, event in EVENTS.items()]
-        return cards
-    if game == "mari":
-        hand = Counter(start.hand) if isinstance(start, Mari) else dict.fromkeys(TILES, 3)
-        backs = [Cutout("card-battery-partner", "battery")] * hand.get("battery", 0)
-        return _set_of(hand) + backs
-    return []
-
-
-def _set_of(counts: Mapping[str, int]) -> list[Cutout]:
-    return [
-        Cutout(f"card-{word}", word)
-        for word, count in counts.items()
-        for _ in range(min(count, _MOST_OF_A_CARD))
-    ]
+def cards_of(counts: Mapping[str, int]) -> list[Cutout]:
+    words = [word for word, count in counts.items() for _ in range(min(count, _MOST_OF_A_CARD))]
+    return [Cutout(card_picture(word), card_name(word)) for word in words]

@@ -1,9 +1,7 @@
 """Laying cut-outs side by side, so that one straight cut frees a whole row."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from robodrive.render.printed.contents import Contents, Cutout
 from robodrive.render.printed.pen import Pen, Rect, printable
@@ -13,31 +11,27 @@ LARGEST_TOKEN_MM = 84.0
 """Six fit a page, and one laid a little askew still stays clear of the lines."""
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     cutouts: list[Cutout]
     width_mm: float
     """Of each."""
     height_mm: float
 
 
-def rows_of(contents: Contents, artwork_mm: float, room_mm: float) -> list[Row]:
+def rows_of(contents: Contents, artwork_mm: float, available_mm: float) -> list[Row]:
     token_mm = min(artwork_mm, LARGEST_TOKEN_MM)
     rows = []
-    for cutouts, (width_mm, height_mm) in [
-        (contents.tokens, (token_mm, token_mm)),
-        (contents.cards, CARD_MM),
-    ]:
-        across = math.floor(room_mm / width_mm)
+    for cutouts, size_mm in [(contents.tokens, (token_mm, token_mm)), (contents.cards, CARD_MM)]:
+        across = math.floor(available_mm / size_mm[0])
         starts = range(0, len(cutouts), across)
-        rows += [Row(cutouts[at : at + across], width_mm, height_mm) for at in starts]
+        rows += [Row(cutouts[at : at + across], *size_mm) for at in starts]
     return rows
 
 
-def paginate(rows: list[Row], room_mm: float) -> list[list[Row]]:
+def paginate(rows: list[Row], available_mm: float) -> list[list[Row]]:
     pages: list[list[Row]] = []
     for row in rows:
-        if not pages or height_of([*pages[-1], row]) > room_mm:
+        if not pages or height_of([*pages[-1], row]) > available_mm:
             pages.append([])
         pages[-1].append(row)
     return pages
@@ -65,5 +59,5 @@ def _draw(pen: Pen, cutout: Cutout, place: Rect) -> None:
     pen.picture(cutout.picture, x, place.top - 4 - side / 2, side)
     baseline = place.top - side - (10 if cutout.note else 13)
     if printable(cutout.caption):
-        pen.text(x, baseline, cutout.caption, 5, bold=True, align="centre", max_width=40)
+        pen.text(x, baseline, cutout.caption, 5, bold=True, centred=True, max_width=40)
     pen.paragraph(place.left + 3, baseline - 5, place.width - 6, cutout.note, 3)

@@ -1,20 +1,20 @@
 """Putting the mat, its checks and its cut-outs together as one PDF."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from robodrive.errors import InputError
 from robodrive.files.board import Board
+from robodrive.games import find_game
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed import cutouts, guide, tiles
-from robodrive.render.printed.contents import Contents, contents_of
+from robodrive.render.printed.contents import Contents, contents_of, kit_of
 from robodrive.render.printed.paper import PAGES_MM, Paper, Parts
 from robodrive.render.printed.pen import Pen, printable
 from robodrive.render.printed.sheet import Sheet
 from robodrive.render.printed.tiles import MARGIN_MM
+from robodrive.text import Message, Text
 
 SMALLEST_ARTWORK_MM = 20.0
 MOST_PAGES = 500
@@ -22,11 +22,10 @@ LONGEST_POSTER_MM = 5080.0
 """200 inches, the longest page that a PDF may have."""
 
 _TABLE_CLEARANCE_MM = 2.0
-"""No floor sensor reads ROTODO's board."""
+"""No floor sensor reads a board on a table."""
 
 
-@dataclass(frozen=True, slots=True)
-class Printed:
+class Printed(NamedTuple):
     pdf: bytes
     pages: int
     sheet: Sheet
@@ -36,7 +35,7 @@ def print_mat(
     mat: Mat,
     board: Board | None = None,
     *,
-    game: str = "turtles",
+    game: str = "",
     size: tuple[int, int] = (8, 8),
     paper: Paper = Paper.A4,
     parts: Parts = Parts.ALL,
@@ -45,13 +44,17 @@ def print_mat(
     game = board.game if board else game
     scene = board.start.scene if board else Scene(*size, frozenset(), {})
     cast = Cast.of(game, scene.pieces)
-    clearance_mm = _TABLE_CLEARANCE_MM if game == "rotodo" else ARTWORK_CLEARANCE_MM
+    clearance_mm = _TABLE_CLEARANCE_MM if kit_of(game).table else ARTWORK_CLEARANCE_MM
     sheet = Sheet(mat, scene, cast, clearance_mm)
-    _require_room(sheet)
-    title = board.title if board and board.title and printable(board.title) else "robodrive mat"
+    _require_space_for_pictures(sheet)
+    title: Text = Message("printed.title")
+    if board and board.title and printable(board.shown_title):
+        title = board.shown_title
     contents = contents_of(game, board.start if board else None)
     if parts is Parts.MAT:
         contents = Contents([], [])
+    if parts is Parts.CUTOUTS and not (contents.tokens or contents.cards):
+        raise InputError("bad-usage", Message("printed.nothing-to-cut-out", game=find_game(game)))
     pen = Pen(title)
     if paper is Paper.POSTER:
         _draw_poster(pen, sheet, contents, parts)
@@ -62,25 +65,20 @@ def print_mat(
     return Printed(pen.finish(), pen.pages, sheet)
 
 
-def _require_room(sheet: Sheet) -> None:
-    mat = sheet.mat
+def _require_space_for_pictures(sheet: Sheet) -> None:
     if sheet.artwork_mm < SMALLEST_ARTWORK_MM:
-        raise InputError(
-            "square-too-small",
-            f"Squares of {mat.square_mm:g} mm leave no room for pictures, which must stay "
-            f"{sheet.clearance_mm:g} mm from every line. "
-            f"Use --square-mm {2 * sheet.blank_mm + SMALLEST_ARTWORK_MM:g} or more.",
+        message = Message(
+            "printed.square-too-small",
+            square_mm=sheet.mat.square_mm,
+            clearance_mm=sheet.clearance_mm,
+            least_mm=2 * sheet.blank_mm + SMALLEST_ARTWORK_MM,
         )
+        raise InputError("square-too-small", message)
 
 
-def _too_large(why: str) -> InputError:
-    advice = "Use fewer or smaller squares, or lay the mat with tape and print --parts cutouts."
-    return InputError("too-large", f"This mat {why}. {advice}")
-
-
-def _draw_tiles(pen: Pen, sheet: Sheet, title: str, page_mm: tuple[float, float]) -> None:
+def _draw_tiles(pen: Pen, sheet: Sheet, title: Text, page_mm: tuple[float, float]) -> None:
     if min(tiles.page_count(sheet, page) for page in (page_mm, page_mm[::-1])) > MOST_PAGES:
-        raise _too_large(f"would take more than {MOST_PAGES} pages")
+        raise InputError("too-large", Message("printed.too-many-pages", most=MOST_PAGES))
     tiling = tiles.tile(sheet, page_mm)
     guide.draw_front_page(pen, sheet, tiling, title, page_mm)
     for tile in tiling.tiles.values():
@@ -98,13 +96,14 @@ def _draw_cutouts(pen: Pen, sheet: Sheet, contents: Contents, page_mm: tuple[flo
 def _draw_poster(pen: Pen, sheet: Sheet, contents: Contents, parts: Parts) -> None:
     """One page: the mat, and below it a strip to cut off, with the checks and the cut-outs."""
     bounds = sheet.bounds
-    room_mm = max(bounds.width, guide.CHECKS_MM[0])
-    rows = cutouts.rows_of(contents, sheet.artwork_mm, room_mm)
+    across_mm = max(bounds.width, guide.CHECKS_MM[0])
+    rows = cutouts.rows_of(contents, sheet.artwork_mm, across_mm)
     strip_mm = MARGIN_MM + cutouts.height_of(rows) + guide.CHECKS_MM[1] + MARGIN_MM
     mat_mm = 0 if parts is Parts.CUTOUTS else bounds.height + MARGIN_MM
-    width, height = room_mm + 2 * MARGIN_MM, strip_mm + mat_mm
+    width, height = across_mm + 2 * MARGIN_MM, strip_mm + mat_mm
     if max(width, height) > LONGEST_POSTER_MM:
-        raise _too_large(f"would be longer than a poster can be ({LONGEST_POSTER_MM / 1000:g} m)")
+        message = Message("printed.poster-too-long", longest_m=LONGEST_POSTER_MM / 1000)
+        raise InputError("too-large", message)
     with pen.page(width, height):
         if mat_mm:
             with pen.moved(MARGIN_MM - bounds.left, strip_mm - bounds.bottom):

@@ -1,7 +1,5 @@
 """What can be asked for. It is apart so that the command's help loads no PDF library."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 

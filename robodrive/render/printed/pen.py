@@ -5,7 +5,8 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 from reportlab.graphics.svgpath import SvgPath
 from reportlab.lib.colors import HexColor
@@ -18,9 +19,11 @@ from robodrive.render.art.catalogue import pictures
 from robodrive.render.art.colours import INK
 from robodrive.render.art.groups import PICTURE_SIDE, Picture
 from robodrive.render.art.shapes import Shape
+from robodrive.text import Text
 
 PALE = "#9db4d6"
 """For marks that stay on the mat: too light for a floor sensor to see."""
+FAINT_TEXT = "#6f88b0"
 
 _ROUND = 1
 _FILL_NON_ZERO = 1
@@ -57,16 +60,17 @@ class Rect(NamedTuple):
         return across and self.bottom < other.top and other.bottom < self.top
 
 
-def printable(text: str) -> bool:
+def printable(words: Text) -> bool:
     """The fonts that every PDF reader has know Western letters only."""
+    text = str(words)
     return text.isprintable() and text.encode("cp1252", "ignore").decode("cp1252") == text
 
 
 class Pen:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: Text) -> None:
         self._file = io.BytesIO()
         self._canvas = Canvas(self._file, invariant=True, pageCompression=True)
-        self._canvas.setTitle(title)
+        self._canvas.setTitle(str(title))
         self._canvas.setCreator("robodrive")
         self._canvas.setViewerPreference("PrintScaling", "None")
         self.pages = 0
@@ -111,11 +115,7 @@ class Pen:
         self._canvas.rect(rect.left, rect.bottom, rect.width, rect.height)
 
     def line(
-        self,
-        *points: tuple[float, float],
-        colour: str = INK,
-        width: float = 0.2,
-        dash: float = 0,
+        self, *points: tuple[float, float], colour: str = INK, width: float = 0.2, dash: float = 0
     ) -> None:
         self._stroke(colour, width, dash)
         path = self._canvas.beginPath()
@@ -128,21 +128,21 @@ class Pen:
         self,
         x: float,
         y: float,
-        words: str,
+        words: Text,
         size: float = 3.6,
         *,
         colour: str = INK,
         bold: bool = False,
-        align: Literal["left", "centre", "right"] = "left",
+        centred: bool = False,
         max_width: float | None = None,
     ) -> None:
         font = "Helvetica-Bold" if bold else "Helvetica"
-        width = stringWidth(words, font, size)
+        width = stringWidth(str(words), font, size)
         if max_width is not None and width > max_width:
             size, width = size * max_width / width, max_width
         self._canvas.setFont(font, size)
         self._canvas.setFillColor(HexColor(colour))
-        self._canvas.drawString(x - width * {"left": 0, "centre": 0.5, "right": 1}[align], y, words)
+        self._canvas.drawString(x - width / 2 if centred else x, y, str(words))
 
     def label(self, x: float, y: float, words: str, size: float, colour: str) -> None:
         """Text on a white patch, to be read over a drawing."""
@@ -151,9 +151,9 @@ class Pen:
         self._canvas.rect(x, y - size / 8, width, size, stroke=0, fill=1)
         self.text(x, y, words, size, colour=colour, bold=True)
 
-    def paragraph(self, x: float, y: float, width: float, words: str, size: float = 3.6) -> float:
+    def paragraph(self, x: float, y: float, width: float, words: Text, size: float = 3.6) -> float:
         """Returns where the next line would stand."""
-        for row in simpleSplit(words, "Helvetica", size, width):
+        for row in simpleSplit(str(words), "Helvetica", size, width):
             self.text(x, y, row, size)
             y -= size * _LEADING
         return y
@@ -190,17 +190,11 @@ class Pen:
     def _draw_shape(self, shape: Shape) -> None:
         outline = SvgPath(shape.path, fillColor=None)
         path = self._canvas.beginPath()
-        # In the order of reportlab's operator numbers, each with its count of coordinates.
-        steps: list[tuple[Callable[..., None], int]] = [
-            (path.moveTo, 2),
-            (path.lineTo, 2),
-            (path.curveTo, 6),
-            (path.close, 0),
-        ]
-        coordinates = iter(outline.points)
-        for operator in outline.operators:
-            step, count = steps[int(operator)]
-            step(*[next(coordinates) for _ in range(count)])
+        # In the order of reportlab's operator numbers.
+        steps: list[Callable[..., None]] = [path.moveTo, path.lineTo, path.curveTo, path.close]
+        counts, coordinates = (2, 2, 6, 0), iter(outline.points)
+        for operator in map(int, outline.operators):
+            steps[operator](*islice(coordinates, counts[operator]))
         if shape.fill:
             self._canvas.setFillColor(HexColor(shape.fill))
         if shape.stroke:

@@ -1,21 +1,16 @@
 """The whole mat as one sheet, in the mat's own millimetres: the origin is the corner of a1."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 
 from robodrive.model.grid import Facing, Square
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
-from robodrive.model.tokens import NODES, Kind
+from robodrive.model.tokens import NODES
 from robodrive.render.art.catalogue import Cast
-from robodrive.render.printed.pen import PALE, Pen, Rect
-
-FIXED = frozenset({Kind.STONE, Kind.BASE, Kind.EXIT})
-"""Tokens that never move, and so are printed on a board's own mat."""
-
-_NAME_COLOUR = "#6f88b0"
+from robodrive.render.printed.contents import FIXED
+from robodrive.render.printed.pen import FAINT_TEXT, PALE, Pen, Rect
+from robodrive.text import Message
 
 
 @dataclass(frozen=True)
@@ -66,12 +61,8 @@ class Sheet:
             pen.frame(cell, width=0.5)
             return
         left, bottom, right, top = cell
-        for edge in [
-            Rect(left, bottom, right, bottom),
-            Rect(left, top, right, top),
-            Rect(left, bottom, left, top),
-            Rect(right, bottom, right, top),
-        ]:
+        across = [Rect(left, y, right, y) for y in (bottom, top)]
+        for edge in across + [Rect(x, bottom, x, top) for x in (left, right)]:
             pen.black(edge.grown(self.mat.line_mm / 2))
 
     def _draw_artwork(self, pen: Pen, square: Square) -> None:
@@ -91,6 +82,6 @@ class Sheet:
                 pen.frame(Rect.around(0, 0, 72), width=0.8, dash=3)
             for name, degrees in loose:
                 pen.picture(name, 0, 0, 46, degrees)
-            pen.text(-49, -48, str(square), 11, colour=_NAME_COLOUR, bold=True)
-            pen.text(0, 40, "N", 7, colour=PALE, bold=True, align="centre")
+            pen.text(-49, -48, str(square), 11, colour=FAINT_TEXT, bold=True)
+            pen.text(0, 40, Message("printed.north"), 7, colour=PALE, bold=True, centred=True)
             pen.line((-2.5, 46.2), (0, 49), (2.5, 46.2), colour=PALE, width=0.9)

@@ -4,15 +4,14 @@ A paper edge, and the tape over it, can look like a line to a floor sensor. So e
 through the middles of squares, as far from the lines beside it as artwork is.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from robodrive.model.grid import column_name
-from robodrive.render.printed.pen import PALE, Pen, Rect
+from robodrive.render.printed.pen import FAINT_TEXT, PALE, Pen, Rect
 from robodrive.render.printed.sheet import Sheet
+from robodrive.text import Message
 
 MARGIN_MM = 10.0
 """More than office printers leave blank."""
@@ -22,8 +21,7 @@ _BLEED_MM = 3.0
 _MARK_MM = 3.0
 
 
-@dataclass(frozen=True, slots=True)
-class Tile:
+class Tile(NamedTuple):
     row: int
     """From the top, as pages are laid out."""
     column: int
@@ -36,8 +34,7 @@ class Tile:
         return f"{self.row + 1}-{column_name(self.column).upper()}"
 
 
-@dataclass(frozen=True, slots=True)
-class Tiling:
+class Tiling(NamedTuple):
     page_mm: tuple[float, float]
     tiles: dict[tuple[int, int], Tile]
     """By row and column. Where a board has no ground, there is no page."""
@@ -66,10 +63,8 @@ def page_count(sheet: Sheet, page_mm: tuple[float, float]) -> int:
 def _joins_both_ways(sheet: Sheet, page_mm: tuple[float, float]) -> tuple[list[float], list[float]]:
     bounds = sheet.bounds
     width_mm, height_mm = (side - 2 * MARGIN_MM for side in page_mm)
-    return (
-        _joins(sheet, bounds.left, bounds.right, width_mm),
-        _joins(sheet, bounds.bottom, bounds.top, height_mm),
-    )
+    across = _joins(sheet, bounds.left, bounds.right, width_mm)
+    return across, _joins(sheet, bounds.bottom, bounds.top, height_mm)
 
 
 def _joins(sheet: Sheet, start_mm: float, end_mm: float, most_mm: float) -> list[float]:
@@ -87,28 +82,27 @@ def draw_tile(pen: Pen, sheet: Sheet, tiling: Tiling, tile: Tile) -> None:
     """The window's top left corner is always one margin in from the page's."""
     window = tile.window
     left, bottom, right, top = window
-    with (
-        pen.page(*tiling.page_mm),
-        pen.moved(MARGIN_MM - left, tiling.page_mm[1] - MARGIN_MM - top),
-    ):
+    x, y = MARGIN_MM - left, tiling.page_mm[1] - MARGIN_MM - top
+    with pen.page(*tiling.page_mm), pen.moved(x, y):
         with pen.clipped(Rect(left, bottom - _BLEED_MM, right + _BLEED_MM, top)):
             sheet.draw(pen, window.grown(_BLEED_MM))
             _draw_joining_marks(pen, sheet, tiling, tile)
         edges = window.grown(MARGIN_MM)
-        cuts = []
+        cuts = ""
         if tiling.beside(tile, 0, -1):
             pen.line((left - 0.2, edges.bottom), (left - 0.2, edges.top), dash=1.5)
-            cuts.append("left")
+            cuts += "-left"
         if tiling.beside(tile, -1, 0):
             pen.line((edges.left, top + 0.2), (edges.right, top + 0.2), dash=1.5)
-            cuts.append("top")
-        advice = f": cut off the {' and '.join(cuts)} along the dashes" if cuts else ""
-        pen.text(left + 2, top + 1.5, f"Page {tile.name}{advice}", 3, colour="#6f88b0")
+            cuts += "-top"
+        heading = Message(f"printed.page{cuts}", page=tile.name)
+        pen.text(left + 2, top + 1.5, heading, 3, colour=FAINT_TEXT)
         if below := tiling.beside(tile, 1, 0):
-            pen.text(left + 2, bottom - 5.6, f"{below.name} lies on this edge", 2.6, colour=PALE)
+            words = Message("printed.neighbour", page=below.name)
+            pen.text(left + 2, bottom - 5.6, words, 2.6, colour=PALE)
         if beside := tiling.beside(tile, 0, 1):
             with pen.moved(right + 3.8, top - 2, degrees=-90):
-                pen.text(0, 0, f"{beside.name} lies on this edge", 2.6, colour=PALE)
+                pen.text(0, 0, Message("printed.neighbour", page=beside.name), 2.6, colour=PALE)
 
 
 def _draw_joining_marks(pen: Pen, sheet: Sheet, tiling: Tiling, tile: Tile) -> None:
