@@ -4,7 +4,11 @@ import itertools
 import re
 import xml.etree.ElementTree as ET
 
+import pytest
+
+from robodrive.errors import InputError
 from robodrive.files.board import bundled_boards
+from robodrive.games import Game, Opponent, all_games
 from robodrive.games.mari.rules.level import TILES
 from robodrive.games.rotodo.rules.move import TURNS, UP
 from robodrive.games.turtles.rules.deck import DECK
@@ -13,7 +17,11 @@ from robodrive.games.witbots.rules.game import TOKENS
 from robodrive.model.grid import Square
 from robodrive.model.tokens import NODES, Kind, Token
 from robodrive.render import svg
-from robodrive.render.art.catalogue import Cast, pictures
+from robodrive.render.art.cards import CARDS
+from robodrive.render.art.catalogue import Cast, art_of, card_picture, emblem, pictures
+from robodrive.render.art.plain import PLAIN
+
+DRAWN = pictures().keys() - PLAIN.pictures.keys()
 
 
 def test_every_word_of_every_game_has_a_picture():
@@ -22,17 +30,17 @@ def test_every_word_of_every_game_has_a_picture():
 
 
 def test_every_kind_of_token_has_a_picture():
-    cast = Cast.of("witbots", ["red"])
     for kind in Kind:
+        cast = Cast.of("rotodo", []) if kind in NODES else Cast.of("witbots", ["red"])
         owner = "grey" if kind in NODES else "red" if kind in (Kind.BASE, Kind.DRONE) else None
-        assert cast.token(Token(kind, Square(0, 0), owner)) in pictures()
+        assert cast.token(Token(kind, Square(0, 0), owner)) in DRAWN
 
 
 def test_every_bundled_board_can_be_drawn():
     for board in bundled_boards():
         scene = board.start.scene
         cast = Cast.of(board.game, scene.pieces)
-        assert {*map(cast.piece, scene.pieces), *map(cast.token, scene.tokens)} <= set(pictures())
+        assert {*map(cast.piece, scene.pieces), *map(cast.token, scene.tokens)} <= DRAWN
 
 
 def test_rovers_with_any_names_all_look_different():
@@ -54,3 +62,42 @@ def test_colour_is_never_the_only_difference():
 def test_the_sprite_is_well_formed_and_holds_every_picture():
     ids = {element.get("id") for element in ET.fromstring(svg.sprite()).iter()}
     assert ids - {None} == {f"art-{name}" for name in pictures()}
+
+
+def test_no_game_takes_a_name_or_a_kind_that_another_draws():
+    for one, other in itertools.combinations(map(art_of, all_games()), 2):
+        assert not one.pictures.keys() & {*other.pictures, *CARDS}
+        assert not other.pictures.keys() & CARDS.keys()
+        assert not one.glyphs.keys() & other.glyphs.keys()
+        assert (
+            other.terminal_colours | one.terminal_colours
+            == one.terminal_colours | other.terminal_colours
+        )
+
+
+def test_each_game_has_an_emblem_and_the_first_is_the_icon():
+    assert list(map(emblem, all_games())) == ["turtle-beep", "rover-red", "mari", "main-node-white"]
+    assert svg.icon() == svg.icon("turtle-beep")
+
+
+def test_a_game_without_art_is_drawn_plainly(monkeypatch):
+    game = Game("bare", "Bare", order=9, opponent=Opponent(("us", "them"), ("easy",)))
+    monkeypatch.setitem(all_games(), "bare", game)
+    cast, players = Cast.of("bare", ["mari", "beep"]), ["mari", "beep", "us", "them"]
+    nodes = {cast.token(Token(Kind.BASE_NODE, Square(0, 0), name)) for name in players}
+    pieces = set(map(cast.piece, players))
+    assert len(nodes) == len(pieces) == len(set(map(cast.colour, players))) == 4
+    assert {*nodes, *pieces, emblem("bare"), card_picture("hop")} <= PLAIN.pictures.keys()
+    for kind, owner in itertools.product(Kind, [None, "us"]):
+        assert cast.token(Token(kind, Square(0, 0), owner)) in pictures()
+    assert cast.token(Token(Kind.STONE, Square(0, 0))) == "stone"
+    assert card_picture("forward") == "card-forward"
+
+
+def test_a_piece_that_its_game_does_not_draw_is_plain():
+    assert Cast.of("turtles", ["rex"]).piece("rex") in PLAIN.pictures
+
+
+def test_an_unknown_game_is_not_drawn_as_another():
+    with pytest.raises(InputError, match="chess"):
+        Cast.of("chess", [])

@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import subprocess
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -12,12 +13,15 @@ from PIL import Image, ImageChops, ImageDraw
 from pypdf import PdfReader
 
 from robodrive.cli.main import run_cli
+from robodrive.errors import InputError
 from robodrive.files.board import parse_board
+from robodrive.games import Game, all_games
+from robodrive.makes.lifter.protocol import PITCH_MM
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
 from robodrive.render.art.catalogue import Cast, pictures
 from robodrive.render.printed import tiles
-from robodrive.render.printed.contents import contents_of
+from robodrive.render.printed.contents import contents_of, kit_of
 from robodrive.render.printed.cutouts import rows_of
 from robodrive.render.printed.document import print_mat
 from robodrive.render.printed.guide import RULER_MM
@@ -168,7 +172,7 @@ def test_a_cut_out_token_fits_between_the_clearances(square_mm):
 def test_a_board_gets_its_own_loose_tokens_and_a_deck():
     contents = contents_of("turtles", MAZE.start)
     assert [token.picture for token in contents.tokens] == ["crate", "ice", "jewel", "puddle"]
-    assert [card.caption for card in contents.cards].count("forward") == 18
+    assert [str(card.caption) for card in contents.cards].count("forward") == 18
 
 
 @pytest.mark.parametrize("game", ["turtles", "witbots", "mari", "rotodo"])
@@ -221,3 +225,19 @@ def test_the_mat_grows_to_fit_the_fleets_robots_unless_its_size_was_chosen(tmp_p
     assert run_cli([*words, "--square-mm", "200", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["square_mm"], report["warnings"][0]["code"]) == (200, "square-too-small")
+
+
+def test_rotodos_squares_fit_the_lifter():
+    assert kit_of("rotodo").table == Mat(PITCH_MM, line_mm=0)
+
+
+def test_a_game_without_a_kit_prints_its_mat_and_its_boards_tokens(monkeypatch):
+    monkeypatch.setitem(all_games(), "bare", Game("bare", "Bare", order=9))
+    contents = contents_of("bare", MAZE.start)
+    assert [token.picture for token in contents.tokens] == ["crate", "ice", "jewel"]
+    assert [card.picture for card in contents.cards] == ["plain-piece-blue"]
+    board = replace(MAZE, game="bare")
+    assert print_mat(Mat(), board).pages == print_mat(Mat(), board, parts=Parts.MAT).pages + 1
+    assert print_mat(Mat(), game="bare", size=(1, 1)).pages > 1
+    with pytest.raises(InputError, match="Bare has nothing to cut out"):
+        print_mat(Mat(), game="bare", parts=Parts.CUTOUTS)

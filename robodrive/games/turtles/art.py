@@ -7,7 +7,7 @@ from robodrive.render.art.colours import tinted
 from robodrive.render.art.groups import Picture, eye, group, mirrored, paired
 from robodrive.render.art.liveries import LIVERIES, Livery
 from robodrive.render.art.part import Art, Glyph, Look
-from robodrive.render.art.shapes import Shape, box, flat, line, outlined, oval
+from robodrive.render.art.shapes import Shape, box, flat, line, outlined, oval, star
 from robodrive.text import Message
 
 _LIVERY_OF = {"beep": "blue", "pangle": "green", "dot": "purple", "pi": "red"}
@@ -95,6 +95,16 @@ PART = Art(
             line("M-10 -29V29M10 -29V29", width=1.5),
             paired(outlined("M-29 -29H-20L29 20V29H20L-29 -20Z", _WOOD, 2)),
             paired(flat(oval(-35, -35, 2), colours.INK), flat(oval(-35, 35, 2), colours.INK)),
+        ),
+        "jewel": group(
+            flat("M-22 -26H22L38 -6L0 38L-38 -6Z", colours.PINK),
+            flat("M-22 -26H22L38 -6H-38Z", tinted(colours.PINK, 0.45)),
+            flat("M0 -26L15 -6H-15Z", tinted(colours.PINK, 0.8)),
+            flat("M15 -6H38L0 38Z", "#cf3f7d"),
+            line("M-38 -6H38M-22 -26L-15 -6L0 -26L15 -6L22 -26M-15 -6L0 38L15 -6", width=1.6),
+            line("M-22 -26H22L38 -6L0 38L-38 -6Z"),
+            outlined(star(35, -34, 12, 4, 0.35), colours.YELLOW, 1.6),
+            outlined(star(-33, 27, 9, 4, 0.35), colours.YELLOW, 1.6),
         ),
         "card-laser": card(
             colours.RED,

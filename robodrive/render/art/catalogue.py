@@ -10,7 +10,7 @@ from robodrive.games import all_games, find_game
 from robodrive.model.tokens import Token
 from robodrive.render.art.cards import CARDS
 from robodrive.render.art.groups import Picture
-from robodrive.render.art.icons import ICONS, JEWEL
+from robodrive.render.art.icons import ICONS
 from robodrive.render.art.part import Art, Look, token_picture
 from robodrive.render.art.plain import PLAIN, plain_look
 
@@ -23,8 +23,7 @@ def art_of(game: str) -> Art:
 
 @cache
 def pictures() -> dict[str, Picture]:
-    found = {f"icon-{name}": picture for name, picture in ICONS.items()}
-    found |= {"jewel": JEWEL, **CARDS, **PLAIN.pictures}
+    found = {**CARDS, **PLAIN.pictures, **{f"icon-{name}": icon for name, icon in ICONS.items()}}
     for game in all_games():
         found |= art_of(game).pictures
     return found

@@ -1,8 +1,7 @@
-"""Pictures for the page's buttons, and the jewel that it gives to a winner."""
+"""Pictures for the page's buttons."""
 
 from robodrive.render.art import colours
 from robodrive.render.art.cards import HOURGLASS
-from robodrive.render.art.colours import tinted
 from robodrive.render.art.groups import Picture, group, paired, ribbon
 from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
 
@@ -13,18 +12,6 @@ _PALM = box(-28.5, -4, 60, 48, 20)
 _CHILD = group(
     outlined("M-30 42C-30 2 30 2 30 42Z", colours.BLUE, _BOLD),
     outlined(oval(0, -18, 21), colours.YELLOW, _BOLD),
-)
-
-
-JEWEL = group(
-    flat("M-22 -26H22L38 -6L0 38L-38 -6Z", colours.PINK),
-    flat("M-22 -26H22L38 -6H-38Z", tinted(colours.PINK, 0.45)),
-    flat("M0 -26L15 -6H-15Z", tinted(colours.PINK, 0.8)),
-    flat("M15 -6H38L0 38Z", "#cf3f7d"),
-    line("M-38 -6H38M-22 -26L-15 -6L0 -26L15 -6L22 -26M-15 -6L0 38L15 -6", width=1.6),
-    line("M-22 -26H22L38 -6L0 38L-38 -6Z"),
-    outlined(star(35, -34, 12, 4, 0.35), colours.YELLOW, 1.6),
-    outlined(star(-33, 27, 9, 4, 0.35), colours.YELLOW, 1.6),
 )
 
 
