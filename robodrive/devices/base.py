@@ -13,6 +13,7 @@ from robodrive.errors import DeviceError, Problem
 from robodrive.links.base import Link
 from robodrive.makes import Make
 from robodrive.model.mat import Mat
+from robodrive.text import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,9 @@ class Health:
 class Aftermath:
     """What a device knows of an action that was cut short."""
 
-    text: str
+    text: Text
     done: bool = False
-    by_hand: str = ""
+    by_hand: Text = ""
     """What a person must put right before it is done again."""
 
 

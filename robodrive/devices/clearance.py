@@ -11,6 +11,7 @@ from robodrive.devices.seating import Seat
 from robodrive.errors import InputError, Problem
 from robodrive.makes import Role
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
+from robodrive.text import Message, sentences
 
 _USUAL_ERROR_MM = 15
 _WORST_ERROR_MM = 30
@@ -29,17 +30,13 @@ def check_room(seats: Mapping[str, Seat], mat: Mat) -> list[Problem]:
     piece = max(sweeps, key=lambda piece: sweeps[piece])
     sweep_mm, shared = sweeps[piece], len(sweeps) > 1
     roomy_mm = roomy_square_mm(sweep_mm)
-    who = f"a {seats[piece].make.title}{' beside another robot' if shared else ''}"
-    advice = (
-        f"Squares of {roomy_mm} mm would do: set square_mm = {roomy_mm} in the fleet file, "
-        f"and print them with `robodrive mat --square-mm {roomy_mm}`."
-    )
+    advice = Message("devices.roomy-squares", roomy_mm=roomy_mm)
+    about = {"square_mm": mat.square_mm, "make": seats[piece].make.text}
     if mat.square_mm < sweep_mm + (2 * _USUAL_ERROR_MM if shared else 0):
-        message = f"Squares of {mat.square_mm:g} mm are too small for {who}. {advice}"
-        raise InputError("square-too-small", message)
+        message = Message("devices.too-small-to-share" if shared else "devices.too-small", **about)
+        raise InputError("square-too-small", sentences(message, advice))
     if shared and mat.square_mm < sweep_mm + 2 * _WORST_ERROR_MM:
-        message = f"Squares of {mat.square_mm:g} mm are tight for {who}: they may touch. {advice}"
-        return [Problem("tight-squares", message)]
+        return [Problem("tight-squares", sentences(Message("devices.tight", **about), advice))]
     return []
 
 

@@ -10,6 +10,7 @@ from robodrive.devices.base import Identity
 from robodrive.errors import DeviceError
 from robodrive.links.base import Link, died_at_once
 from robodrive.makes import all_makes
+from robodrive.text import Message, Text
 from robodrive.wire import messages
 from robodrive.wire.messages import PROTOCOL_VERSION, Welcome
 from robodrive.wire.schema import Vocabulary
@@ -37,7 +38,7 @@ class Connection:
         self._opened_s = 0.0
         self._bytes_heard = 0
         self._down = False
-        self._losses: list[str] = []
+        self._losses: list[Text] = []
 
     @property
     def is_open(self) -> bool:
@@ -88,7 +89,7 @@ class Connection:
         self._opened_s = asyncio.get_running_loop().time()
         self._down = len(self._losses) > losses
 
-    def _on_lost(self, reason: str) -> None:
+    def _on_lost(self, reason: Text) -> None:
         self._down = True
         self._losses.append(reason)
         self._reopen_soon()
@@ -145,25 +146,12 @@ def identity_of(welcome: Welcome) -> Identity:
 
 
 def wrong_firmware(protocol: int) -> DeviceError:
-    step = "Upgrade robodrive, or load" if protocol > PROTOCOL_VERSION else "Load"
-    return DeviceError(
-        "wrong-firmware",
-        f"Its firmware speaks version {protocol} of the protocol, and this robodrive speaks "
-        f"version {PROTOCOL_VERSION}. {step} this release's firmware with `robodrive flash`.",
-    )
+    is_newer = protocol > PROTOCOL_VERSION
+    message_id = "devices.newer-protocol" if is_newer else "devices.older-protocol"
+    return DeviceError("wrong-firmware", Message(message_id, its=protocol, ours=PROTOCOL_VERSION))
 
 
 def _no_reply(address: str, bytes_heard: int) -> DeviceError:
     if bytes_heard:
-        return DeviceError(
-            "garbled-reply",
-            f"Connected to {address}, but there is no valid reply, only bytes that make no sense. "
-            "Either the baud rate is not 9600, or other firmware is on the board: "
-            "load ours with `robodrive flash`.",
-        )
-    return DeviceError(
-        "no-answer",
-        f"Connected to {address}, but there is no valid reply. Check that the robot is switched "
-        "on and has been through `robodrive flash`. Its Bluetooth jumper must be off for USB "
-        "and on for Bluetooth, and the module set to 9600 baud.",
-    )
+        return DeviceError("garbled-reply", Message("devices.garbled-reply", address=address))
+    return DeviceError("no-answer", Message("devices.no-answer", address=address))

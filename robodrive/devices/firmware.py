@@ -14,7 +14,7 @@ from robodrive.devices.connection import Connection, identity_of, wrong_firmware
 from robodrive.devices.wrong_make import require_make
 from robodrive.errors import DeviceError, InputError
 from robodrive.links.base import Link
-from robodrive.text import quoted
+from robodrive.text import Message, quoted
 from robodrive.wire import messages
 from robodrive.wire.messages import (
     NAME_BYTES,
@@ -126,18 +126,14 @@ class FirmwareDriver(Driver):
 
     async def stop(self) -> None:
         self._require_open()
-        stopped = DeviceError("stopped", "It was told to stop before it had finished.")
+        stopped = DeviceError("stopped", Message("devices.stopped"))
         self._fail_all(stopped, queries_too=False)
         self._send_stop()
         try:
             async with asyncio.timeout(self.stop_limit_s()):
                 await self._stopped.wait()
         except TimeoutError:
-            raise DeviceError(
-                "stop-unconfirmed",
-                "It did not confirm that it has stopped. It stops by itself when it cannot hear "
-                "this computer; if it is still moving, switch it off.",
-            ) from None
+            raise DeviceError("stop-unconfirmed", Message("devices.stop-unconfirmed")) from None
 
     async def close(self) -> None:
         if self._connection.is_open and self._awaited:
@@ -180,13 +176,13 @@ class FirmwareDriver(Driver):
 
     def explain(self, number: int, detail: int) -> DeviceError:
         """The error for a fault that the firmware reports. A subclass may use the detail."""
+        return self.numbered_fault(number)
+
+    def numbered_fault(self, number: int, **arguments: object) -> DeviceError:
         for fault in (*messages.VOCABULARY.faults, *self.vocabulary.faults):
             if fault.number == number:
-                return DeviceError(fault.code, fault.message)
-        return DeviceError(
-            "unknown-fault",
-            f"It stopped with fault {number}, which is newer than this robodrive. Upgrade it.",
-        )
+                return DeviceError(fault.code, Message(fault.message_id, **arguments))
+        return DeviceError("unknown-fault", Message("devices.unknown-fault", number=number))
 
     def stop_limit_s(self) -> float:
         """How long `stop` waits for the device to be still."""
@@ -201,16 +197,17 @@ class FirmwareDriver(Driver):
         if welcome.make != self.vocabulary.name:
             raise DeviceError(
                 "wrong-make",
-                f"The device at {address} is a {welcome.make}, not a {self.vocabulary.name}. "
-                "Check the link, or run `robodrive scan` to see what is where.",
+                Message(
+                    "devices.other-firmware",
+                    address=address,
+                    found=welcome.make,
+                    expected=self.make.name,
+                ),
             )
         if name is not None and welcome.name.casefold() != name.casefold():
-            found = f"is {quoted(welcome.name)}" if welcome.name else "has no name"
-            raise DeviceError(
-                "wrong-robot",
-                f"The robot at {address} {found}, and should be {quoted(name)}. Ports may have "
-                "swapped: run `robodrive scan`, or name it with `robodrive flash`.",
-            )
+            message_id = "devices.other-robot" if welcome.name else "devices.nameless-robot"
+            names = {"found": quoted(welcome.name), "expected": quoted(name)}
+            raise DeviceError("wrong-robot", Message(message_id, address=address, **names))
 
     async def _outcome(self, ticket: int, limit_s: float, *, queued: bool) -> Reply | None:
         awaited = _Awaited(asyncio.get_running_loop().create_future(), limit_s, queued)
@@ -309,46 +306,25 @@ class FirmwareDriver(Driver):
 
 
 def _not_connected() -> DeviceError:
-    return DeviceError("not-connected", "It is not connected. Connect to it first.")
+    return DeviceError("not-connected", Message("devices.not-connected"))
 
 
 def _link_lost() -> DeviceError:
-    return DeviceError(
-        "link-lost",
-        "It has not been heard for 10 seconds, and will have stopped by itself. "
-        "Check that it is switched on, and plugged in or within range.",
-    )
+    return DeviceError("link-lost", Message("devices.link-lost"))
 
 
 def _link_poor() -> DeviceError:
-    return DeviceError(
-        "link-poor",
-        "Its link keeps breaking up, so it cannot finish its move, and was told to stop. "
-        "Check its cable, or bring it nearer.",
-    )
+    return DeviceError("link-poor", Message("devices.link-poor"))
 
 
 def _taken_over() -> DeviceError:
-    return DeviceError(
-        "taken-over", "Another program has taken control of it. Close that one, and start again."
-    )
+    return DeviceError("taken-over", Message("devices.taken-over"))
 
 
 def _timed_out() -> DeviceError:
-    return DeviceError(
-        "move-timeout",
-        "It answers, but did not finish its command in time, and was told to stop. "
-        "Switch it off and on, then run `robodrive doctor`.",
-    )
+    return DeviceError("move-timeout", Message("devices.move-timeout"))
 
 
 def _rebooted(*, by_watchdog: bool) -> DeviceError:
-    cause = (
-        "Its firmware hung, which electrical noise from the motors can cause: check the wiring."
-        if by_watchdog
-        else "Check its batteries and its cable."
-    )
-    return DeviceError(
-        "rebooted",
-        f"It restarted, so its last move may be unfinished, and is not repeated. {cause}",
-    )
+    message = Message("devices.hung" if by_watchdog else "devices.rebooted")
+    return DeviceError("rebooted", message)

@@ -9,7 +9,7 @@ from robodrive.arguments import require_loaded
 from robodrive.errors import InputError
 from robodrive.files.fleet import Fleet, Robot
 from robodrive.model.mat import Mat
-from robodrive.text import did_you_mean, quoted
+from robodrive.text import Message, did_you_mean, quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +44,10 @@ class DriveOptions:
         if link.lower() in known:
             return known[link.lower()]
         if link.isalpha() and link.lower() != "sim":
-            advice = did_you_mean(link, known) if known else "Give its fleet file with --fleet."
+            advice = did_you_mean(link, known) if known else Message("devices.give-fleet")
             raise InputError(
                 "bad-link",
-                f"{quoted(link)} is not a fleet robot, or a link like ble:{link[:40]}. {advice}",
+                Message("devices.not-in-fleet", name=quoted(link), link=link[:40], advice=advice),
             )
         same = (robot for robot in known.values() if robot.link == link and not robot.simulated)
         return next(same, Robot(link))

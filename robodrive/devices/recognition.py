@@ -7,7 +7,7 @@ from robodrive.devices.connection import identify
 from robodrive.errors import DeviceError
 from robodrive.links.base import Link
 from robodrive.makes import Make, advertised_makes, all_makes
-from robodrive.text import quoted
+from robodrive.text import Message, quoted
 
 
 async def advertised_make(link: Link) -> Make | None:
@@ -32,6 +32,6 @@ async def make_behind(link: Link) -> Make:
         return make
     name = (await identify(link)).make
     if name not in all_makes():
-        message = f"{link.address} is a {quoted(name)}, which is new. Upgrade robodrive."
+        message = Message("devices.new-make", address=link.address, name=quoted(name))
         raise DeviceError("wrong-make", message)
     return all_makes()[name]

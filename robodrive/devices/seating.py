@@ -18,7 +18,7 @@ from robodrive.links.base import Advertisement, Link
 from robodrive.makes import Make, Role, all_makes, default_make
 from robodrive.model.scene import BLOCK_TURNER, Scene
 from robodrive.model.tokens import NODES
-from robodrive.text import did_you_mean, listed, quoted
+from robodrive.text import Message, did_you_mean, listed, quoted
 
 T = TypeVar("T")
 
@@ -60,8 +60,12 @@ def _misspelt_pieces(options: DriveOptions, scene: Scene) -> list[Problem]:
     return [
         Problem(
             "unknown-name",
-            f"{quoted(name)} is not a piece on this board, so {robot.name} may play another. "
-            f"{did_you_mean(name, pieces)}",
+            Message(
+                "devices.misspelt-piece",
+                name=quoted(name),
+                robot=robot.name,
+                advice=did_you_mean(name, pieces),
+            ),
             robot.where("plays"),
         )
         for robot in options.fleet_robots.values()
@@ -96,14 +100,18 @@ async def seat(piece: str, robot: Robot, link: Link | None, *, offline: bool = F
         make = await advertised_make(link)
     make = make or default_make(Role.of(piece))
     if make.role is not Role.of(piece):
-        message = f"A {make.title} cannot play {piece}. Choose another robot for it."
+        message = Message("devices.cannot-play", make=make.text, piece=piece)
         raise InputError("wrong-make", message, robot.where("make"))
     for key in robot.tuning:
         if key not in make.tuning_keys and not (offline and robot.make is None):
             advice = (
-                did_you_mean(key, sorted(make.tuning_keys)) if make.tuning_keys else "Remove it."
+                did_you_mean(key, sorted(make.tuning_keys))
+                if make.tuning_keys
+                else Message("devices.remove-tuning")
             )
-            message = f"{quoted(key)} is not a tuning of a {make.title}. {advice}"
+            message = Message(
+                "devices.unknown-tuning", key=quoted(key), make=make.text, advice=advice
+            )
             raise InputError("unknown-key", message, robot.where("tuning"))
     return Seat(robot, make, link)
 
@@ -112,13 +120,15 @@ def link_of(robot: Robot) -> Link | None:
     try:
         return None if robot.simulated else parse_link(robot.link)
     except InputError as bad:
-        raise InputError(bad.problem.code, bad.problem.message, robot.where("link")) from None
+        raise InputError(bad.problem.code, bad.problem.text, robot.where("link")) from None
 
 
 def named_make(robot: Robot) -> Make | None:
     makes = all_makes()
     if robot.make is not None and robot.make not in makes:
-        message = f"{quoted(robot.make)} is not a make. {did_you_mean(robot.make, makes)}"
+        message = Message(
+            "devices.unknown-make", name=quoted(robot.make), advice=did_you_mean(robot.make, makes)
+        )
         raise InputError("bad-value", message, robot.where("make"))
     return makes[robot.make] if robot.make else None
 
@@ -133,7 +143,9 @@ def _assign(
     for name, link in options.robots.items():
         piece = name.lower()
         if piece not in pieces:
-            message = f"{quoted(piece)} is not a piece on this board. {did_you_mean(piece, pieces)}"
+            message = Message(
+                "devices.unknown-piece", name=quoted(piece), advice=did_you_mean(piece, pieces)
+            )
             raise InputError("unknown-name", message)
         chosen[piece] = options.robot_for(link)
     spare = [
@@ -159,13 +171,13 @@ def _may_play(robot: Robot, piece: str, found: Mapping[str, Make]) -> bool:
 
 def _require_usable(chosen: Mapping[str, Robot], pieces: list[str]) -> None:
     if not chosen:
-        message = f"No robot of the fleet can play {listed(pieces, 'or')}. Add one, or use --robot."
+        message = Message("devices.no-robot", pieces=listed(pieces, "or"))
         raise InputError("no-robot", message)
     players: dict[str, str] = {}
     for piece, robot in chosen.items():
         key = robot.name if robot.simulated else robot.link
         if key and (other := players.setdefault(key, piece)) != piece:
-            message = f"{key} cannot play both {other} and {piece}. Give each a robot of its own."
+            message = Message("devices.robot-twice", robot=key, other=other, piece=piece)
             raise InputError("robot-twice", message, robot.where("link"))
 
 

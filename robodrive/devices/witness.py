@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from robodrive.model.grid import Pose
+from robodrive.text import Text
 
 UNSURE, LOST = "unsure", "lost"
 DOUBT_CODES = frozenset({UNSURE, LOST})
@@ -31,7 +32,7 @@ class Seen:
 class Disputed:
     """The evidence disagrees, so the robot may be anywhere."""
 
-    reason: str
+    reason: Text
     lifted: bool | None
     """Whether it was picked up since `placed` or `note_landing`. None if it cannot tell."""
     in_the_air: bool = False

@@ -19,8 +19,8 @@ def wrong_make(address: str, found: list[Make], expected: Make) -> DeviceError:
     message = Message(
         "devices.other-make",
         address=address,
-        found=listed(found, "or"),
-        expected=expected,
+        found=listed((make.text for make in found), "or"),
+        expected=expected.text,
         settings=listed((f'make = "{make.name}"' for make in found), "or"),
     )
     return DeviceError("wrong-make", message)

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from robodrive.errors import InputError
 from robodrive.files.text import untypeset
 from robodrive.links.base import Link
-from robodrive.text import did_you_mean, quoted
+from robodrive.text import Message, Text, did_you_mean, quoted
 
 _URL_SCHEMES = ("socket", "rfc2217", "loop", "spy", "hwgrep", "alt", "cp2110")
 _URL_OPTIONS = frozenset(
@@ -18,18 +18,18 @@ _URL_OPTIONS = frozenset(
 )
 """These are pyserial's, and stay in the URL."""
 _PORT = re.compile(r"/dev/.+|(\\\\\.\\)?COM\d+", re.IGNORECASE)
-_FORMS = "Write serial:PORT (such as serial:COM3), ble:NAME, socket://HOST:PORT or sim."
+_FORMS = Message("links.forms")
 
 
 def _baud(text: str) -> int:
     if not re.fullmatch(r"[0-9]{3,7}", text) or int(text) < 300:
-        raise ValueError("a speed such as 9600 or 115200")
+        raise ValueError(Message("links.wanted-baud"))
     return int(text)
 
 
 def _switch(text: str) -> bool:
     if text.lower() not in ("on", "off"):
-        raise ValueError("on or off")
+        raise ValueError(Message("links.wanted-switch"))
     return text.lower() == "on"
 
 
@@ -38,13 +38,13 @@ def _uuid(text: str) -> str:
     if re.fullmatch(r"[0-9a-f]{4}", text):
         return f"0000{text}-0000-1000-8000-00805f9b34fb"
     if not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", text):
-        raise ValueError("a UUID, such as ffe1 or 6e400002-b5a3-f393-e0a9-e50e24dcca9e")
+        raise ValueError(Message("links.wanted-uuid"))
     return text
 
 
 def _adapter(text: str) -> str:
     if not re.fullmatch(r"hci[0-9]+", text):
-        raise ValueError("an adapter such as hci0 or hci1")
+        raise ValueError(Message("links.wanted-adapter"))
     return text
 
 
@@ -75,7 +75,7 @@ def parse_link(text: str) -> Link:
     if kind not in ("serial", "ble"):
         raise _bad(address, _suggestion(place))
     if not target:
-        raise _bad(address, f"Say which, after {kind}: `robodrive scan` lists them.")
+        raise _bad(address, Message("links.say-which", kind=kind))
     if kind == "ble":
         from robodrive.links.ble import BleLink, BleOptions
 
@@ -121,7 +121,7 @@ def _url_link(address: str, url: str, options: list[str]) -> Link:
     if not separator or scheme not in _URL_SCHEMES:
         raise _bad(address, _FORMS)
     if scheme in ("socket", "rfc2217") and not _has_host_and_port(url):
-        raise _bad(address, f"Give a host and a port, as in {scheme}://127.0.0.1:7777.")
+        raise _bad(address, Message("links.host-and-port", scheme=scheme))
     theirs = [option for option in options if option.partition("=")[0] in _URL_OPTIONS]
     ours = [option for option in options if option not in theirs]
     return _serial_link(address, f"{url}?{'&'.join(theirs)}" if theirs else url, ours)
@@ -140,15 +140,20 @@ def _read(address: str, options: list[str], readers: _Readers) -> dict[str, Any]
     for option in options:
         key, _, value = option.partition("=")
         if key not in readers:
-            raise _bad(address, f"It has no option {quoted(key)}. {did_you_mean(key, readers)}")
+            raise _bad(
+                address,
+                Message("links.unknown-option", key=quoted(key), advice=did_you_mean(key, readers)),
+            )
         try:
             values[key] = readers[key](value)
         except ValueError as wanted:
-            raise _bad(address, f"After {key}= comes {wanted}.") from None
+            raise _bad(
+                address, Message("links.bad-option", key=key, wanted=wanted.args[0])
+            ) from None
     return values
 
 
-def _suggestion(place: str) -> str:
+def _suggestion(place: str) -> Text:
     kind, colon, target = place.partition(":")
     if _PORT.fullmatch(place):
         meant = f"serial:{place}"
@@ -164,8 +169,8 @@ def _suggestion(place: str) -> str:
         meant = f"socket:{target}"
     else:
         return _FORMS
-    return f"Did you mean {quoted(meant)}?"
+    return Message("links.did-you-mean", link=quoted(meant))
 
 
-def _bad(address: str, advice: str) -> InputError:
-    return InputError("bad-link", f"{quoted(address)} is not a link to a robot. {advice}")
+def _bad(address: str, advice: Text) -> InputError:
+    return InputError("bad-link", Message("links.bad-link", address=quoted(address), advice=advice))

@@ -7,6 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from robodrive.errors import DeviceError
+from robodrive.text import Message, Text
+
+OnLost = Callable[[Text], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ class Link(ABC):
         return None
 
     @abstractmethod
-    async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]) -> None:
+    async def open(self, on_data: Callable[[bytes], None], on_lost: OnLost) -> None:
         """Connect, or raise DeviceError with the next step. After `close`, it reconnects.
 
         Both callbacks run on the event loop. `on_data` gets one BLE notification, or whatever a
@@ -75,10 +78,5 @@ class Link(ABC):
         """Send what is waiting, within a short time limit, and let go. Safe to call twice."""
 
 
-def died_at_once(address: str, reason: str) -> DeviceError:
-    return DeviceError(
-        "link-lost",
-        f"{address} opens, but dies before the robot can answer: {reason}. Over USB, try another "
-        "cable and socket, and close any serial monitor. Over Bluetooth, charge it and bring it "
-        "nearer.",
-    )
+def died_at_once(address: str, reason: Text) -> DeviceError:
+    return DeviceError("link-lost", Message("links.died-at-once", address=address, reason=reason))

@@ -15,8 +15,8 @@ from robodrive.errors import DeviceError
 from robodrive.links.base import Advertisement, GattProfile
 from robodrive.links.gatt import BLUNO, Uart, find_uart
 from robodrive.links.paced import DEFAULT_BAUD, Opening, PacedLink
-from robodrive.links.radio import Radio, Sighting, shared_radio, unavailable
-from robodrive.text import counted
+from robodrive.links.radio import Radio, Sighting, reason_of, shared_radio, unavailable
+from robodrive.text import Message
 
 CONNECT_TIMEOUT_S = 10.0
 SUBSCRIBE_TIMEOUT_S = 5.0
@@ -99,7 +99,7 @@ class BleLink(PacedLink):
     async def _attach(self, sighting: Sighting, opening: Opening) -> None:
         def dropped(client: BleakClient) -> None:
             if client is self._client and self._uart is not None:
-                opening.lost("the Bluetooth connection dropped")
+                opening.lost(Message("links.connection-dropped"))
 
         options, profile = self.options, self._profile
         client = self._client = BleakClient(
@@ -114,7 +114,7 @@ class BleLink(PacedLink):
         uart = find_uart(self.address, client.services, service, write, notify)
         await self._subscribe(client, uart, opening)
         if not client.is_connected:
-            raise ConnectionError("it dropped the connection at once")
+            raise ConnectionError(Message("links.dropped-at-once"))
         self._uart = uart
         wanted = uart.wants_response(profile.with_response)
         self._response = wanted if options.response is None else options.response
@@ -134,9 +134,7 @@ class BleLink(PacedLink):
             # A Bluno notifies without being asked. The greeting that follows shows if it does.
             if uart.notify.service_uuid != BLUNO:
                 raise DeviceError(
-                    "ble-no-notifications",
-                    f"{self.address} cannot be listened to: its firmware lacks the descriptor "
-                    "(2902) that turns notifications on. Use a USB cable, or another BLE module.",
+                    "ble-no-notifications", Message("links.no-notifications", address=self.address)
                 ) from error
 
     async def _write(self, chunk: bytes) -> None:
@@ -155,14 +153,15 @@ class BleLink(PacedLink):
         if known := unavailable(error):
             return known
         others = self._radio.connections
-        advice = "Bring it closer, switch it off and on, and try again."
+        advice = Message("links.bring-closer")
         if others >= CROWDED:
-            advice = (
-                f"This adapter already has {counted(others, 'robot')}, which may be all that it "
-                "can take. Use a USB cable, or on Linux a second adapter, with ?adapter=hci1."
-            )
+            advice = Message("links.crowded", count=others)
         return DeviceError(
             "ble-connect-failed",
-            f"{self.address} is in range but will not connect ({str(error) or 'no answer'}). "
-            f"{advice}",
+            Message(
+                "links.will-not-connect",
+                address=self.address,
+                reason=reason_of(error),
+                advice=advice,
+            ),
         )

@@ -10,6 +10,7 @@ from bleak.backends.service import BleakGATTService
 
 from robodrive.errors import DeviceError
 from robodrive.makes import all_makes
+from robodrive.text import Message, lines, sentences
 
 _BASE = "-0000-1000-8000-00805f9b34fb"
 HM10 = f"0000ffe0{_BASE}"
@@ -55,18 +56,14 @@ def find_uart(
             notify = _first(service, _NOTIFYING, notify_uuid)
             if write is not None and notify is not None:
                 return Uart(write, notify)
-    table = "".join(
-        f"\n  service {_short(service.uuid)}: {_short(each.uuid)} ({', '.join(each.properties)})"
+    table = [
+        f"  service {_short(service.uuid)}: {_short(each.uuid)} ({', '.join(each.properties)})"
         for service in services
         for each in service.characteristics
-    )
-    raise DeviceError(
-        "ble-no-uart",
-        f"{address} has no UART service that robodrive knows. If it is your robot, choose from "
-        "its table by adding ?service=UUID&write=UUID&notify=UUID to the link. If the table is out "
-        "of date, make the computer forget the device in its Bluetooth settings."
-        f"{table or ' The table is empty.'}",
-    )
+    ]
+    message = Message("links.no-uart", address=address)
+    whole = lines(message, *table) if table else sentences(message, Message("links.empty-table"))
+    raise DeviceError("ble-no-uart", whole)
 
 
 def _first(

@@ -8,7 +8,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from robodrive.links.base import Link
+from robodrive.links.base import Link, OnLost
+from robodrive.text import Message, Text
 
 DEFAULT_BAUD = 9600
 BITS_PER_BYTE = 10
@@ -25,7 +26,7 @@ DISCONNECT_TIMEOUT_S = 4.0
 class Opening:
     """One connection. Once it is over, late callbacks from its threads or radio do nothing."""
 
-    def __init__(self, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]) -> None:
+    def __init__(self, on_data: Callable[[bytes], None], on_lost: OnLost) -> None:
         self._on_data = on_data
         self._on_lost = on_lost
         self.waiting: deque[bytes] = deque()
@@ -37,7 +38,7 @@ class Opening:
         if not self.over:
             self._on_data(data)
 
-    def lost(self, reason: str) -> None:
+    def lost(self, reason: Text) -> None:
         if not self.over:
             self.waiting.clear()
             self.end()
@@ -67,7 +68,7 @@ class PacedLink(Link):
     async def _disconnect(self) -> None:
         """Free whatever `_connect` got as far as taking."""
 
-    async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]) -> None:
+    async def open(self, on_data: Callable[[bytes], None], on_lost: OnLost) -> None:
         await self.close()
         opening = self._opening = Opening(on_data, on_lost)
         try:
@@ -115,9 +116,9 @@ class PacedLink(Link):
                     opening.wake.clear()
                     await opening.wake.wait()
         except TimeoutError:
-            opening.lost("it has stopped taking data")
+            opening.lost(Message("links.not-taking-data"))
         except Exception as error:  # Each system has its own, termios.error among them.
-            opening.lost(f"sending failed ({str(error) or type(error).__name__})")
+            opening.lost(Message("links.sending-failed", reason=str(error) or type(error).__name__))
 
     async def _write_frame(self, frame: bytes) -> None:
         loop = asyncio.get_running_loop()

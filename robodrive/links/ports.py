@@ -9,6 +9,7 @@ import sys
 from dataclasses import dataclass
 
 from robodrive.errors import DeviceError
+from robodrive.text import Message
 
 _WINDOWS_ERROR = re.compile(r"Error\(\d+, .*, None, (\d+)\)")
 """pyserial keeps only the text of a Windows error. Its words are translated; its number is not."""
@@ -65,30 +66,19 @@ def explain(port: str, error: Exception) -> DeviceError:
     if port.lower().startswith(("socket://", "rfc2217://")):
         return DeviceError(
             "port-unreachable",
-            f"Nothing answers at {port} ({error.__context__ or error}). Check the address, and "
-            "that `robodrive emulate` or the serial server is still running.",
+            Message("links.port-unreachable", port=port, reason=str(error.__context__ or error)),
         )
     code = _code_of(error)
     if code == "port-permission":
-        return DeviceError(code, f"You are not allowed to use {port}. {_how_to_get_access(port)}")
-    messages = {
-        "port-missing": f"There is no port {port}. Plug the robot in with a cable that carries "
-        "data, then run `robodrive scan` to see which port it has.",
-        "port-busy": f"Another program is using {port}. Close the Arduino IDE, any serial monitor "
-        "and any other robodrive, then try again.",
-        "port-driver": f"Windows cannot set {port} up (error 31). Unplug it and try again. If the "
-        "board has a CH340 chip, install an older driver than version 3.8 in Device Manager.",
-    }
+        return DeviceError(
+            code, Message("links.port-permission", port=port, advice=_how_to_get_access(port))
+        )
     if code is not None:
-        return DeviceError(code, messages[code])
-    return DeviceError(
-        "port-failed",
-        f"{port} cannot be used as a serial port ({error}). "
-        "Run `robodrive scan` to see the ports that can.",
-    )
+        return DeviceError(code, Message(f"links.{code}", port=port))
+    return DeviceError("port-failed", Message("links.port-failed", port=port, reason=str(error)))
 
 
-def _how_to_get_access(port: str) -> str:
+def _how_to_get_access(port: str) -> Message:
     if sys.platform != "win32":
         import grp
 
@@ -98,8 +88,5 @@ def _how_to_get_access(port: str) -> str:
             pass
         else:
             if group.gr_gid != 0 and group.gr_gid not in os.getgroups():
-                return (
-                    f"Run `sudo usermod -aG {group.gr_name} $USER`, then log out and in again "
-                    "(or restart the computer): until then the change has no effect."
-                )
-    return "Ask whoever looks after this computer to let you read and write it."
+                return Message("links.join-group", group=group.gr_name)
+    return Message("links.ask-for-access")

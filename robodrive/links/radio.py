@@ -23,7 +23,7 @@ from robodrive.errors import DeviceError
 from robodrive.links.address import same_address, same_name
 from robodrive.links.base import Advertisement
 from robodrive.links.gatt import UART_SERVICES, known_services
-from robodrive.text import listed, quoted
+from robodrive.text import Message, Text, listed, quoted
 
 FIND_TIMEOUT_S = 8.0
 SETTLE_S = 2.2
@@ -33,27 +33,11 @@ ADAPTER_TIMEOUT_S = 10.0
 PERMISSION_TIMEOUT_S = 120.0
 """On a Mac, the first scan waits until a person has answered the system's dialog."""
 
-_NO_ADAPTER = (
-    "bluetooth-missing",
-    "This computer has no adapter for Bluetooth Low Energy. Plug in a USB one (Bluetooth 4.0 or "
-    "later), or use a USB cable.",
-)
-_DENIED = (
-    "bluetooth-denied",
-    "robodrive is not allowed to use Bluetooth. On a Mac, allow your terminal under System "
-    "Settings > Privacy & Security > Bluetooth. On Linux, join the group `bluetooth`.",
-)
-_UNANSWERED = (
-    "bluetooth-denied",
-    "macOS is asking whether your terminal may use Bluetooth, and nobody has answered. Choose "
-    "Allow in that dialog, or under System Settings > Privacy & Security > Bluetooth.",
-)
-_NO_SERVICE = (
-    "bluetooth-service",
-    "This computer's Bluetooth service is not running. On Linux, install BlueZ and run "
-    "`sudo systemctl start bluetooth`. Or use a USB cable.",
-)
-_OFF = ("bluetooth-off", "Bluetooth is turned off. Turn it on in this computer's settings.")
+_NO_ADAPTER = ("bluetooth-missing", Message("links.no-adapter"))
+_DENIED = ("bluetooth-denied", Message("links.denied"))
+_UNANSWERED = ("bluetooth-denied", Message("links.unanswered"))
+_NO_SERVICE = ("bluetooth-service", Message("links.no-service"))
+_OFF = ("bluetooth-off", Message("links.turned-off"))
 _UNAVAILABLE = {
     "NO_BLUETOOTH": _NO_ADAPTER,
     "NO_BLE_CENTRAL_ROLE": _NO_ADAPTER,
@@ -67,6 +51,11 @@ _UNAVAILABLE = {
     "org.freedesktop.DBus.Error.NameHasNoOwner": _NO_SERVICE,
     "org.freedesktop.systemd1.NoSuchUnit": _NO_SERVICE,
 }
+
+
+def reason_of(error: Exception) -> Text:
+    """In the system's own words, of which a timeout has none."""
+    return str(error) or Message("links.no-answer")
 
 
 def unavailable(error: Exception) -> DeviceError | None:
@@ -150,21 +139,18 @@ class Radio:
             links = listed(sorted(f"ble:{match.device.address}" for match in matches), "or")
             raise DeviceError(
                 "duplicate-name",
-                f"{len(matches)} Bluetooth devices are called {quoted(target)}. Switch the others "
-                f"off, give each its own name, or choose one by its address: {links}.",
+                Message(
+                    "links.duplicate-name", number=len(matches), name=quoted(target), links=links
+                ),
             )
         nearby = sorted(
             quoted(seen.name or seen.address)
             for seen in (sighting.advertisement for sighting in self._seen.values())
             if seen.services.intersection(UART_SERVICES)
         )
-        raise DeviceError(
-            "ble-not-found",
-            f"No Bluetooth device called {quoted(target)} is in range"
-            f"{f' (but there is {listed(nearby[:8])})' if nearby else ''}. Check that the robot "
-            "is switched on and that no tablet or phone is connected to it, "
-            "then run `robodrive scan`.",
-        )
+        message_id = "links.not-found-but-others" if nearby else "links.not-found"
+        message = Message(message_id, name=quoted(target), others=listed(nearby[:8]))
+        raise DeviceError("ble-not-found", message)
 
     async def _scan(self, seconds: float, done: Callable[[float], bool]) -> None:
         loop = asyncio.get_running_loop()
@@ -196,12 +182,9 @@ class Radio:
         except Exception as error:  # bleak lets each system's own exceptions through.
             if may_ask and isinstance(error, TimeoutError):
                 raise DeviceError(*_UNANSWERED) from error
-            on_adapter = f" on {self.adapter}" if self.adapter else ""
-            raise unavailable(error) or DeviceError(
-                "bluetooth-failed",
-                f"Bluetooth cannot scan{on_adapter} ({str(error) or 'no answer'}). "
-                "Turn Bluetooth off and on again, then run `robodrive doctor`.",
-            ) from error
+            message_id = "links.cannot-scan-on" if self.adapter else "links.cannot-scan"
+            message = Message(message_id, adapter=self.adapter, reason=reason_of(error))
+            raise unavailable(error) or DeviceError("bluetooth-failed", message) from error
         return scanner
 
     def _heard(self, device: BLEDevice, data: AdvertisementData) -> None:

@@ -16,6 +16,7 @@ import serial
 
 from robodrive.links import ports
 from robodrive.links.paced import DEFAULT_BAUD, WRITE_TIMEOUT_S, Opening, PacedLink
+from robodrive.text import Message
 
 READ_TIMEOUT_S = 0.05
 """How soon the reader notices that the link is closing."""
@@ -123,5 +124,5 @@ class _Line:
                     if data:
                         self._loop.call_soon_threadsafe(self._opening.received, data)
             except Exception as error:  # A dead port may raise termios.error, which is no OSError.
-                reason = f"the port has gone ({error})"
+                reason = Message("links.port-gone", reason=str(error))
                 self._loop.call_soon_threadsafe(self._opening.lost, reason)

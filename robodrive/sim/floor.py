@@ -11,11 +11,13 @@ from dataclasses import dataclass, field
 from robodrive.model.grid import Facing, Pose, Square
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
-from robodrive.model.tokens import SOLID
+from robodrive.model.tokens import SOLID, Token
 from robodrive.sim.mat_lines import MatLines
+from robodrive.text import Message, Text, titled
 
 PLACEMENT_ERROR_MM = 2.0
 PLACEMENT_ERROR_DEG = 1.0
+_EDGE = Message("sim.edge")
 
 
 @dataclass(slots=True)
@@ -50,8 +52,12 @@ class Body:
 @dataclass(frozen=True, slots=True)
 class Collision:
     piece: str
-    against: str
+    against: Text
     square: Square
+
+
+def obstacle_name(token: Token) -> Text:
+    return Message("sim.the-token", token=token.text)
 
 
 class Floor:
@@ -63,8 +69,8 @@ class Floor:
         self.lines = MatLines(mat, scene.width, scene.height, seed)
         self.bodies: dict[str, Body] = {}
         self.collisions: list[Collision] = []
-        self._obstacles = {t.square: f"the {t.name}" for t in scene.tokens if t.kind in SOLID}
-        self._contacts: set[tuple[str, str]] = set()
+        self._obstacles = {t.square: obstacle_name(t) for t in scene.tokens if t.kind in SOLID}
+        self._contacts: set[tuple[str, Text]] = set()
         self._placing = random.Random(f"{seed} hands")
 
     def add(self, piece: str, body: Body, pose: Pose) -> None:
@@ -83,7 +89,7 @@ class Floor:
             body.heading_rad = math.radians(90 * pose.facing + skew_deg)
             body.on_put_down()
 
-    def set_obstacle(self, square: Square, name: str | None) -> None:
+    def set_obstacle(self, square: Square, name: Text | None) -> None:
         """Put something that must not be driven over on a square, or take it off with None."""
         if name is None:
             self._obstacles.pop(square, None)
@@ -116,13 +122,13 @@ class Floor:
             gap_mm = math.hypot(body.x_mm - other.x_mm, body.y_mm - other.y_mm)
             if gap_mm < body.radius_mm + other.radius_mm:
                 body.touching = other.touching = True
-                contacts.append((piece, other_piece))
+                contacts.append((piece, titled(other_piece)))
         for piece, thing in contacts:
             if (piece, thing) not in self._contacts:
                 self.collisions.append(Collision(piece, thing, self.pose_of(piece).square))
         self._contacts = set(contacts)
 
-    def _things_under(self, body: Body) -> list[str]:
+    def _things_under(self, body: Body) -> list[Text]:
         """Tokens stop short of the lines, and the paper runs on as far past its outer ones."""
         size_mm = self.mat.square_mm
         reach_mm = max(0.0, body.radius_mm - ARTWORK_CLEARANCE_MM)
@@ -133,7 +139,7 @@ class Floor:
             for row in range(low.row, high.row + 1):
                 square = Square(column, row)
                 on_ground = self.scene.has_ground(square)
-                thing = self._obstacles.get(square) if on_ground else "the edge of the mat"
+                thing = self._obstacles.get(square) if on_ground else _EDGE
                 if thing is not None:
                     x_mm, y_mm = self.mat.centre_mm(square)
                     half_mm = size_mm / 2 - ARTWORK_CLEARANCE_MM

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from robodrive.links.base import Link
+from robodrive.links.base import Link, OnLost
 from robodrive.sim.world import World
 
 
@@ -16,7 +16,7 @@ class SimLink(Link):
         self._world = world
         self._piece = piece
 
-    async def open(self, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]) -> None:
+    async def open(self, on_data: Callable[[bytes], None], on_lost: OnLost) -> None:
         self._world.connect(self._piece, on_data, on_lost)
 
     async def read(self, characteristic: str) -> bytes | None:

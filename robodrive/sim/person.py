@@ -8,6 +8,7 @@ from robodrive.compiler.plan import Cue
 from robodrive.model.grid import Pose, Square
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import NODES, SOLID, Token
+from robodrive.sim.floor import obstacle_name
 from robodrive.sim.world import World
 from robodrive.text import titled
 
@@ -63,6 +64,6 @@ class SimulatedPerson:
                 self._refresh(pose.square)
 
     def _refresh(self, square: Square) -> None:
-        names = [f"the {self._solids[square].name}"] if square in self._solids else []
-        names += [str(titled(piece)) for piece, at in self._piece_tokens.items() if at == square]
+        names = [obstacle_name(self._solids[square])] if square in self._solids else []
+        names += [titled(piece) for piece, at in self._piece_tokens.items() if at == square]
         self._world.floor.set_obstacle(square, names[0] if names else None)

@@ -15,9 +15,10 @@ from robodrive.executor.progress import Progress
 from robodrive.model.grid import Pose
 from robodrive.model.tokens import NODES
 from robodrive.sim.world import World
-from robodrive.text import listed, titled
+from robodrive.text import Message, Text, listed, titled
 
 OFF_THE_MAT = "off the mat"
+"""In `truth`, which is data for programs, and the same in every language."""
 _SAMPLE_S = 0.249
 
 
@@ -71,14 +72,16 @@ class Referee:
     def judges(self, piece: str) -> bool:
         return not self.silent and piece in self._world.devices
 
-    def remark(self) -> str:
+    def remark(self) -> Text:
         """The truth in words, for the message of a halt."""
         floor = self._world.floor
         poses = {} if self.silent else {piece: floor.true_pose(piece) for piece in floor.bodies}
         places = [
-            f"{titled(p)} is on {at.square}, facing {at.facing}" for p, at in poses.items() if at
+            Message("sim.is-on", name=titled(p), square=at.square, facing=at.facing)
+            for p, at in poses.items()
+            if at
         ]
-        return f"In the simulator, {listed(places)}." if places else ""
+        return Message("sim.remark", places=listed(places)) if places else ""
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -103,12 +106,9 @@ class Referee:
         error_mm = math.dist((x_mm, y_mm), self._world.floor.mat.centre_mm(goal.square))
         self.worst_error_mm = max(self.worst_error_mm, error_mm)
         if pose != goal and not self.silent:
-            place = f"on {pose}" if pose else OFF_THE_MAT
-            raise DeviceError(
-                "wrong-square",
-                f"{titled(piece)} should be on {goal}, but is {place}. If nothing held or moved "
-                "it, it has drifted: calibrate it, and use a mat with lines or a shorter route.",
-            )
+            message_id = "sim.wrong-square" if pose else "sim.off-the-mat"
+            message = Message(message_id, name=titled(piece), goal=goal, pose=pose)
+            raise DeviceError("wrong-square", message)
 
     def _judge_nodes(self, piece: str, finished: Finished) -> None:
         nodes = self._world.devices[piece].nodes() if self.judges(piece) else None
@@ -116,7 +116,7 @@ class Referee:
             scene = self._progress.scene.after(finished.task.shows)
             expected = {token for token in scene.tokens if token.kind in NODES}
             if wrong := sorted({token.square for token in nodes ^ expected}):
-                message = f"The nodes on {listed(map(str, wrong))} are wrong. Put them right."
+                message = Message("sim.wrong-nodes", squares=listed(wrong))
                 raise DeviceError("wrong-square", message)
 
     def _watch(self) -> None:
@@ -128,9 +128,9 @@ class Referee:
                 self._ends_counted[piece] = finished
         for hit in () if self.silent else floor.collisions[self._collisions_reported :]:
             self._collisions_reported += 1
-            other = titled(hit.against) if hit.against in floor.bodies else hit.against
-            message = f"{titled(hit.piece)} ran into {other} on {hit.square}."
-            self._fail(DeviceError("collision", f"{message} Calibrate it, or use larger squares."))
+            name = titled(hit.piece)
+            message = Message("sim.collision", name=name, other=hit.against, square=hit.square)
+            self._fail(DeviceError("collision", message))
         if self._world.time_s - self._sampled_s >= _SAMPLE_S:
             self._sample()
 

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from typing import ClassVar, NoReturn
 
 from robodrive.errors import DeviceError, InputError
+from robodrive.links.base import OnLost
 from robodrive.makes import Role, all_makes, default_make
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Token
 from robodrive.sim.faults import LINK_FAULTS, Channel, Fault, FaultKind
 from robodrive.sim.floor import Floor
-from robodrive.text import did_you_mean, quoted
+from robodrive.text import Message, did_you_mean, quoted
 
 SLICE_S = 0.05
 """Devices tick at their own rate within a slice; bytes cross between slices, as over BLE."""
@@ -70,7 +71,7 @@ class _Line:
     inward: Channel
     outward: Channel
     down_until_s: float = 0.0
-    on_lost: Callable[[str], None] = lambda reason: None
+    on_lost: OnLost = lambda reason: None
 
 
 class World:
@@ -99,21 +100,15 @@ class World:
             device = self.devices[piece] = all_makes()[make].emulator(self, piece)
         except ModuleNotFoundError as missing:
             raise InputError(
-                "no-simulator",
-                f"A {make} cannot be simulated on this computer: {missing.name} is missing. "
-                "Use a real robot with --robot, or judge the program with `robodrive check`.",
+                "no-simulator", Message("sim.no-simulator", make=make, library=missing.name)
             ) from missing
         return device
 
-    def connect(
-        self, piece: str, on_data: Callable[[bytes], None], on_lost: Callable[[str], None]
-    ) -> None:
+    def connect(self, piece: str, on_data: Callable[[bytes], None], on_lost: OnLost) -> None:
         """Raises DeviceError while the link is cut."""
         line = self._line(piece)
         if self.time_s < line.down_until_s:
-            raise DeviceError(
-                "link-lost", "The simulated link is cut, as --fault asked. Try again later."
-            )
+            raise DeviceError("link-lost", Message("sim.link-is-cut"))
         line.on_lost = on_lost
         self.listeners[piece] = on_data
         self.devices[piece].link_changed(True)
@@ -198,7 +193,7 @@ class World:
                 line.down_until_s = self.time_s + fault.value
                 if fault.piece in self.listeners:
                     self.disconnect(fault.piece)
-                    line.on_lost("the simulated link was cut")
+                    line.on_lost(Message("sim.link-was-cut"))
             elif fault.name in LINK_FAULTS:
                 line.inward.levels[fault.name] = line.outward.levels[fault.name] = fault.value
             else:

@@ -105,18 +105,8 @@ VOCABULARY = Vocabulary(
     "core",
     (Hello, Welcome, Heartbeat, Status, Stop, SetName, SetValue, Save, ReadValues, Values),
     (
-        FaultCode(
-            1,
-            "bad-command",
-            "It was sent a command that its firmware cannot carry out. "
-            "Load this release's firmware with `robodrive flash`.",
-        ),
-        FaultCode(
-            2,
-            "host-silent",
-            "It heard nothing from this computer for 10 seconds, and gave up its move. "
-            "Keep the computer awake and near the mat.",
-        ),
+        FaultCode(1, "bad-command", "wire.bad-command"),
+        FaultCode(2, "host-silent", "wire.host-silent"),
     ),
     constants={
         "PROTOCOL_VERSION": PROTOCOL_VERSION,

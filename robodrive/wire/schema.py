@@ -100,7 +100,7 @@ class FaultCode:
 
     number: int
     code: str
-    message: str
+    message_id: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,7 @@ def test_homing_keeps_the_record_and_a_move_by_hand_makes_it_unsure():
         assert (await table.driver.aftermath(move, settle=True)).done
         assert not (await table.driver.aftermath(replace(move, serial=8), settle=True)).done
         await table.driver.perform(block("a1 half"))
-        assert "cannot tell" in (await table.driver.aftermath(move, settle=True)).by_hand
+        assert "cannot tell" in str((await table.driver.aftermath(move, settle=True)).by_hand)
 
     at_table(scenario)
 
@@ -94,7 +94,7 @@ def test_a_node_that_sticks_as_it_is_put_back_needs_a_person():
         await asyncio.sleep(15)
         aftermath = await (await table.reconnected()).aftermath(move, settle=True)
         assert table.body.tray.carried
-        assert "off the lifter's head" in aftermath.by_hand
+        assert "off the lifter's head" in str(aftermath.by_hand)
 
     at_table(scenario)
 

@@ -18,7 +18,7 @@ class Listener:
         self.losses = []
 
     async def open(self):
-        await self.link.open(self.chunks.append, self.losses.append)
+        await self.link.open(self.chunks.append, lambda reason: self.losses.append(str(reason)))
 
     async def echoes(self, *frames):
         self.chunks.clear()

@@ -29,6 +29,7 @@ from robodrive.devices.ready_made.motion import (
 from robodrive.devices.wrong_make import require_make
 from robodrive.errors import DeviceError, Problem
 from robodrive.links.base import Link, died_at_once
+from robodrive.text import Message, Text
 from robodrive.wire.hex_lines import LineReader, to_line
 
 BEAT_S = 0.5
@@ -59,7 +60,7 @@ class ReadyMadeDriver(Driver):
         self.shortcoming: Problem | None = None
         """What its firmware cannot do, and ought to."""
         self._warned = False
-        self._loss = ""
+        self._loss: Text = ""
         self._lines = None if link.carries_packets else LineReader()
         """Only a stream needs the ends of packets marked."""
         self._trouble: DeviceError | None = None
@@ -256,7 +257,7 @@ class ReadyMadeDriver(Driver):
                 self._silent_beats = 0
                 self._news.set()
 
-    def _on_lost(self, reason: str) -> None:
+    def _on_lost(self, reason: Text) -> None:
         if self.health.linked:
             self.health = replace(self.health, linked=False)
             self.connection += 1
@@ -285,7 +286,7 @@ class ReadyMadeDriver(Driver):
                 self.beat()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._lost.wait(), BEAT_S)
-            self._on_lost("it has gone quiet")
+            self._on_lost(Message("ready_made.gone-quiet"))
             alarm = asyncio.get_running_loop().call_later(RECONNECT_S, self._give_up)
             try:
                 await self._reopen()

@@ -8,7 +8,7 @@ from robodrive.compiler.actions import Action, Drive, Spin
 from robodrive.devices.ready_made.motion import Motion
 from robodrive.errors import DeviceError
 from robodrive.makes import Make
-from robodrive.text import Message, counted
+from robodrive.text import Message, sentences
 
 STOPPED = "stopped"
 STALLED = "stalled"
@@ -20,97 +20,76 @@ _CLEAR_OF_LINES = 0.3
 
 def no_answer(address: str, make: Make) -> DeviceError:
     return DeviceError(
-        "no-answer",
-        f"{address} is connected, but does not answer as a {make.title} would. Check its make in "
-        "the fleet file, switch it off and on, and run `robodrive doctor`.",
+        "no-answer", Message("ready_made.no-answer", address=address, make=make.text)
     )
 
 
 def not_a_block_turner(make: Make) -> DeviceError:
-    return DeviceError("cannot-perform", Message("makes.cannot-turn-blocks", make=make))
+    return DeviceError("cannot-perform", Message("makes.cannot-turn-blocks", make=make.text))
 
 
 def stopped() -> DeviceError:
-    return DeviceError(STOPPED, "It was told to stop before it had finished.")
+    return DeviceError(STOPPED, Message("devices.stopped"))
 
 
 def stop_unconfirmed() -> DeviceError:
-    return DeviceError(
-        "stop-unconfirmed", "It has not confirmed that it stopped. If it is moving, pick it up."
-    )
+    return DeviceError("stop-unconfirmed", Message("ready_made.stop-unconfirmed"))
 
 
 def link_lost() -> DeviceError:
-    return DeviceError(
-        "link-lost",
-        "The link to it was lost, and has not come back. Check that it is switched on and near.",
-    )
+    return DeviceError("link-lost", Message("ready_made.link-lost"))
 
 
 def link_dropped() -> DeviceError:
-    return DeviceError(
-        "link-lost",
-        "The link dropped in mid-move, and it forgot how far it had gone. Bring it nearer.",
-    )
+    return DeviceError("link-lost", Message("ready_made.link-dropped"))
 
 
 def link_dropped_at_rest() -> DeviceError:
-    return DeviceError(
-        "link-lost",
-        "The link dropped, and it cannot say whether it was touched meanwhile. Bring it nearer.",
-    )
+    return DeviceError("link-lost", Message("ready_made.link-dropped-at-rest"))
 
 
 def rebooted() -> DeviceError:
-    return DeviceError("rebooted", "It has restarted. Check its battery, and where it stands.")
+    return DeviceError("rebooted", Message("ready_made.rebooted"))
 
 
 def battery_flat() -> DeviceError:
-    return DeviceError("battery-flat", "Its battery is flat. Charge it.")
+    return DeviceError("battery-flat", Message("ready_made.battery-flat"))
 
 
 def bumped() -> DeviceError:
-    return DeviceError("bumped", "It has bumped into something. Clear its way.")
+    return DeviceError("bumped", Message("ready_made.bumped"))
 
 
 def obstacle() -> DeviceError:
-    return DeviceError("bumped", "Something is right in front of it. Clear its way.")
+    return DeviceError("bumped", Message("ready_made.obstacle"))
 
 
 def stalled() -> DeviceError:
-    return DeviceError(STALLED, "Its wheels will not turn. Free them, and clear its way.")
+    return DeviceError(STALLED, Message("ready_made.stalled"))
 
 
 def stalled_on_a_low_battery() -> DeviceError:
-    return DeviceError(STALLED, "Its wheels will not turn. Free them, and charge its low battery.")
+    return DeviceError(STALLED, Message("ready_made.stalled-low-battery"))
 
 
 def picked_up() -> DeviceError:
-    return DeviceError("picked-up", "It was picked up, or is at an edge. Set it flat on the mat.")
+    return DeviceError("picked-up", Message("ready_made.picked-up"))
 
 
 def button() -> DeviceError:
-    return DeviceError("button", "Somebody pressed its stop button.")
+    return DeviceError("button", Message("ready_made.button"))
 
 
 def unfinished() -> DeviceError:
-    return DeviceError(
-        "move-timeout",
-        "It never reported the end of its move, so the command or the reply may have been lost. "
-        "Bring it nearer.",
-    )
+    return DeviceError("move-timeout", Message("ready_made.unfinished"))
 
 
 def ignored() -> DeviceError:
-    return DeviceError(
-        "move-timeout", "It does not act on commands. Bring it nearer, or switch it off and on."
-    )
+    return DeviceError("move-timeout", Message("ready_made.ignored"))
 
 
 def off_target() -> DeviceError:
-    return DeviceError(
-        "move-incomplete", "It did not move as it was told to. Check its wheels, and clear its way."
-    )
+    return DeviceError("move-incomplete", Message("ready_made.off-target"))
 
 
 def located(
@@ -122,9 +101,10 @@ def located(
     halted: bool,
 ) -> DeviceError:
     """Add what is known of a robot that has made this fraction of the last motion that it began."""
-    code, message = trouble.problem.code, trouble.problem.message
-    message += f" {_whereabouts(action, begun, progress)}"
-    fault = DeviceError(code, message if halted else f"{message} {stop_unconfirmed()}")
+    code = trouble.problem.code
+    unconfirmed = None if halted else stop_unconfirmed().problem.text
+    whereabouts = _whereabouts(action, begun, progress)
+    fault = DeviceError(code, sentences(trouble.problem.text, whereabouts, unconfirmed))
     straight = len(begun) == 1 and begun[0].distance_mm
     if isinstance(action, Drive) and straight and halted and progress is not None:
         squares = progress * action.squares
@@ -133,19 +113,20 @@ def located(
     return fault
 
 
-def _whereabouts(action: Action, begun: Sequence[Motion], progress: float | None) -> str:
+def _whereabouts(action: Action, begun: Sequence[Motion], progress: float | None) -> Message:
     if not begun or (len(begun) == 1 and progress == 0):
-        return "When last heard from, it had not begun this move."
+        return Message("ready_made.not-begun")
     if not isinstance(action, Drive | Spin):
-        return "It was only wiggling, so it may be askew."
+        return Message("ready_made.wiggling")
     if progress is None:
-        return "It cannot tell how much of this move it made, so look where it stands."
+        return Message("ready_made.progress-unknown")
     if isinstance(action, Spin):
         whole_deg = 90 * abs(action.quarter_turns)
-        return f"When last heard from, it had turned {progress * whole_deg:.0f} of {whole_deg}°."
+        return Message("ready_made.turned", done_deg=progress * whole_deg, whole_deg=whole_deg)
+    first = len(begun) == 1
     if begun[-1].turn_deg:
-        when = "before" if len(begun) == 1 else "after"
-        return f"It was turning round, {when} going {action.text}."
+        message_id = "ready_made.turning-before" if first else "ready_made.turning-after"
+        return Message(message_id, action=action)
     squares = abs(action.squares)
-    done = f"{progress * squares:.1f} of {counted(squares, 'square')}"
-    return f"When last heard from, it had gone {done}{', turned round' if len(begun) > 1 else ''}."
+    message_id = "ready_made.gone" if first else "ready_made.gone-turned-round"
+    return Message(message_id, done=progress * squares, count=squares)

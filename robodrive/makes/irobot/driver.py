@@ -23,6 +23,7 @@ from robodrive.links.base import Link
 from robodrive.makes.irobot import CREATE3, ROOT
 from robodrive.makes.irobot import protocol as irobot
 from robodrive.makes.irobot.protocol import Firmware, Odometry, Packet, PacketKind
+from robodrive.text import Message
 
 REPLY_S = 0.5
 QUESTION_TRIES = 12
@@ -214,8 +215,7 @@ class RootDriver(_IRobotDriver):
         self._behind_move = self._question(irobot.BATTERY)
         self.progress = None
         await self.watch(
-            lambda: self._move_answered or self.connection != connection,
-            self.model.limit_s(motion),
+            lambda: self._move_answered or self.connection != connection, self.model.limit_s(motion)
         )
         finished = self._move_answered
         await self._fail_if_dropped(connection)
@@ -294,8 +294,4 @@ def _fraction(done: Motion, of: Motion) -> float:
 
 
 def _blind_to_cliffs(firmware: Firmware) -> Problem:
-    return Problem(
-        "old-firmware",
-        f"Its firmware, {firmware}, cannot report an edge or being picked up. Keep it on the "
-        "floor, and update it to G.4.1 or H.1.0, or later, on the robot's own web page.",
-    )
+    return Problem("old-firmware", Message("irobot.blind-to-cliffs", firmware=str(firmware)))

@@ -24,29 +24,25 @@ from robodrive.makes.lifter.protocol import (
 )
 from robodrive.model.grid import Square, block_squares, block_turn_words
 from robodrive.model.mat import Mat
-from robodrive.text import listed
+from robodrive.text import Message, listed, sentences
 
-AXIS_NAMES = {Axis.X: "X (east-west)", Axis.Y: "Y (north-south)", Axis.TURN: "turning"}
+AXIS_NAMES = {
+    Axis.X: Message("lifter.axis-x"),
+    Axis.Y: Message("lifter.axis-y"),
+    Axis.TURN: Message("lifter.axis-turn"),
+}
 
 _LIFT_S = (lifter.LIFT_MS + lifter.LIFT_SETTLE_MS) / 1000
 _SWITCHING_S = 2 * lifter.MAGNETS * 0.055
 _PUTTING_BACK_S = 4.0
-_AXIS_FAULTS = ("homing-failed", "soft-limit")
 _UNHEARD_RELEASES = {
     fault.number
     for fault in lifter.VOCABULARY.faults
     if fault.code in ("node-stuck", "disk-silent")
 }
 """After these, a node may hang from the head."""
-_CAUSES = {
-    "link-lost": "It has not been heard for 10 seconds. Check its cable.",
-    "rebooted": "It restarted. Check its 12 V supply, and the capacitor on its reset pin.",
-}
+_CAUSES = {"link-lost": Message("lifter.link-lost"), "rebooted": Message("lifter.rebooted")}
 """In place of words that suit a robot on batteries."""
-_UNKNOWN_LAYOUT = (
-    "Keep it switched on and stand clear: it sets down by itself any nodes that it holds. Then "
-    "`robodrive doctor` tells whether the block at {corner} was turned."
-)
 
 
 class NodeFault(DeviceError):
@@ -57,22 +53,16 @@ class NodeFault(DeviceError):
     """Of the node that is to blame, if one is."""
 
 
-def describe_layout(layout: int, block: RotateBlock) -> str:
+def describe_layout(layout: int, block: RotateBlock) -> Message:
     squares = listed(map(str, sorted(block_squares(block.corner))))
     way = block_turn_words(block.quarter_turns)
     if layout == NodeLayout.TURNED:
-        return f"The block at {block.corner} has been turned {way}."
+        return Message("lifter.turned", corner=block.corner, way=way)
     if layout == NodeLayout.HELD:
-        return (
-            f"It holds the nodes of {squares}. Stand clear: it puts them back by itself when the "
-            "game goes on, or 10 seconds after robodrive has ended."
-        )
+        return Message("lifter.held", squares=squares)
     if layout == NodeLayout.SCATTERED:
-        return (
-            f"Take any nodes off the head, and put those of {squares} back as they were before "
-            "this move."
-        )
-    return f"The nodes on {squares} lie as they did before this move."
+        return Message("lifter.scattered", squares=squares)
+    return Message("lifter.as-before", squares=squares)
 
 
 def last_block(state: State) -> RotateBlock:
@@ -95,11 +85,7 @@ class LifterDriver(FirmwareDriver):
         """Uncalibrated, it could set nodes down beside their sockets and still hear every click."""
         settings = await self.read_settings()
         if not settings["calibrated"]:
-            raise DeviceError(
-                "not-calibrated",
-                "It does not know where its tray is. Run `robodrive selftest`, and then "
-                "`robodrive calibrate`.",
-            )
+            raise DeviceError("not-calibrated", Message("lifter.not-calibrated"))
         return settings
 
     async def prepare(self) -> None:
@@ -108,8 +94,13 @@ class LifterDriver(FirmwareDriver):
         if columns > settings["columns"] or rows > settings["rows"]:
             raise DeviceError(
                 "board-too-large",
-                f"Its tray is {settings['columns']} x {settings['rows']} squares, and this board "
-                f"is {columns} x {rows}. Choose a smaller board.",
+                Message(
+                    "lifter.board-too-large",
+                    tray_columns=settings["columns"],
+                    tray_rows=settings["rows"],
+                    columns=columns,
+                    rows=rows,
+                ),
             )
         await self.home()
         self._ready = True
@@ -125,9 +116,7 @@ class LifterDriver(FirmwareDriver):
         if isinstance(action, Gesture):
             return  # It has neither light nor sound, and any motion would endanger hands.
         if not isinstance(action, RotateBlock):
-            raise DeviceError(
-                "cannot-perform", f"A lifter cannot {action.text}. Use a floor robot."
-            )
+            raise DeviceError("cannot-perform", Message("lifter.cannot-perform", action=action))
         if not self._ready:
             await self.prepare()
         await self.turn_block(action)
@@ -158,7 +147,7 @@ class LifterDriver(FirmwareDriver):
             if error.problem.code != "stop-unconfirmed":
                 raise
             # The usual advice, to switch it off, would drop the nodes.
-            message = "It did not confirm the stop. If it must not move, press its emergency stop."
+            message = Message("lifter.stop-unconfirmed")
             raise DeviceError(error.problem.code, message) from error
 
     async def aftermath(self, action: Action, *, settle: bool) -> Aftermath | None:
@@ -167,15 +156,16 @@ class LifterDriver(FirmwareDriver):
         state = await self.ask(ReadState())
         if not isinstance(action, RotateBlock):
             return None
-        again = f"The move at {action.corner} will be made again, so make the board match this."
+        again = Message("lifter.made-again", corner=action.corner)
         if state.layout != NodeLayout.NO_MOVE and not (state.serial and action.serial):
-            text = f"It cannot tell whether it turned the block at {action.corner}."
-            return Aftermath(text, by_hand=f"{text} {again}")  # A move by hand wiped its record.
+            # A move by hand has wiped its record.
+            text = Message("lifter.cannot-tell", corner=action.corner)
+            return Aftermath(text, by_hand=sentences(text, again))
         if state.layout == NodeLayout.NO_MOVE or state.serial != action.serial:
             return Aftermath(describe_layout(NodeLayout.AS_BEFORE, action))
         text = describe_layout(state.layout, action)
         if state.layout == NodeLayout.SCATTERED or state.fault in _UNHEARD_RELEASES:
-            return Aftermath(text, by_hand=f"Take any nodes off the lifter's head. {again}")
+            return Aftermath(text, by_hand=sentences(Message("lifter.clear-head"), again))
         return Aftermath(text, done=state.layout == NodeLayout.TURNED)
 
     async def put_back(self) -> None:
@@ -188,23 +178,17 @@ class LifterDriver(FirmwareDriver):
         return _PUTTING_BACK_S
 
     def explain(self, number: int, detail: int) -> DeviceError:
-        problem = super().explain(number, detail).problem
-        if problem.code in _AXIS_FAULTS:
-            axis = AXIS_NAMES[Axis(detail % len(Axis))]
-            return DeviceError(problem.code, problem.message.format(axis=axis))
         column, row, magnet, layout = detail.to_bytes(4, "little", signed=True)
-        square = Square(column, row)
-        message = problem.message.format(square=square, disk=magnet + 1)
-        if layout == NodeLayout.NO_MOVE or layout not in list(NodeLayout):
-            return DeviceError(problem.code, message)
-        block = self._begun
-        fault = NodeFault(
-            problem.code, f"{message} {describe_layout(layout, block)}" if block else message
-        )
-        fault.layout, fault.square = (
-            NodeLayout(layout),
-            square if "{square}" in problem.message else None,
-        )
+        square, axis = Square(column, row), AXIS_NAMES[Axis(detail % len(Axis))]
+        plain = self.numbered_fault(number, axis=axis, square=square, disk=magnet + 1)
+        code = plain.problem.code
+        tells_layout = layout in list(NodeLayout) and layout != NodeLayout.NO_MOVE
+        if code in lifter.AXIS_FAULTS or not tells_layout:
+            return plain
+        nodes = describe_layout(layout, self._begun) if self._begun else None
+        fault = NodeFault(code, sentences(plain.problem.text, nodes))
+        fault.layout = NodeLayout(layout)
+        fault.square = square if code in lifter.NODE_FAULTS else None
         return fault
 
     def _fail(self, fault: DeviceError, *, queries_too: bool = True) -> None:
@@ -225,12 +209,15 @@ class LifterDriver(FirmwareDriver):
         # With no serial, the record of a like move just before cannot be told from this one's.
         repeat = not block.serial and block == self._done
         if state is None or (repeat and state.layout == NodeLayout.TURNED):
-            layout, sentence = NodeLayout.NO_MOVE, _UNKNOWN_LAYOUT.format(corner=block.corner)
+            layout, sentence = (
+                NodeLayout.NO_MOVE,
+                Message("lifter.layout-unknown", corner=block.corner),
+            )
         else:
             this_move = (last_block(state), state.serial) == (block, block.serial)
             layout = NodeLayout(state.layout) if this_move else NodeLayout.AS_BEFORE
             sentence = describe_layout(layout, block)
-        explained = NodeFault(fault.problem.code, f"{fault.problem.message} {sentence}")
+        explained = NodeFault(fault.problem.code, sentences(fault.problem.text, sentence))
         explained.layout = layout
         return explained
 

@@ -136,54 +136,20 @@ class ReadState(Query[State], kind=0x51):
 
 
 FAULTS = (
-    FaultCode(
-        16, "emergency-stop", "Its emergency stop is pressed. Twist the button to release it."
-    ),
-    FaultCode(
-        17,
-        "homing-failed",
-        "Its {axis} axis did not find its home switch, or could not leave it. Check that the "
-        "12 V supply is on and nothing is in the way, then run `robodrive selftest`.",
-    ),
-    FaultCode(
-        18,
-        "switch-wiring",
-        "The wire through its home switches is broken. Check their plugs, and the one at SDA.",
-    ),
-    FaultCode(19, "not-homed", "It has not found its home switches yet. Start again, and it will."),
-    FaultCode(
-        20,
-        "soft-limit",
-        "That would take its {axis} axis beyond its travel. If this happens in a game, run "
-        "`robodrive calibrate`.",
-    ),
-    FaultCode(
-        21,
-        "missed-grip",
-        "It did not hear the node on {square} jump to its magnet. Check that a node is there, "
-        "flat in its socket.",
-    ),
-    FaultCode(
-        22,
-        "node-stuck",
-        "It did not hear the node over {square} fall from its magnet, and has kept its head "
-        "down. It may hang there, or have fallen on the way. Put it in its socket, clean the "
-        "magnet's face, and check the other three.",
-    ),
-    FaultCode(
-        23,
-        "node-dropped",
-        "The node from {square} fell from its magnet, so it stopped at once.",
-    ),
-    FaultCode(
-        24,
-        "disk-silent",
-        "Disk {disk}, over {square}, heard nothing while the others did. See that no node hangs "
-        "from the head, and check its wires with `robodrive selftest --robot LINK`.",
-    ),
+    FaultCode(16, "emergency-stop", "lifter.emergency-stop"),
+    FaultCode(17, "homing-failed", "lifter.homing-failed"),
+    FaultCode(18, "switch-wiring", "lifter.switch-wiring"),
+    FaultCode(19, "not-homed", "lifter.not-homed"),
+    FaultCode(20, "soft-limit", "lifter.soft-limit"),
+    FaultCode(21, "missed-grip", "lifter.missed-grip"),
+    FaultCode(22, "node-stuck", "lifter.node-stuck"),
+    FaultCode(23, "node-dropped", "lifter.node-dropped"),
+    FaultCode(24, "disk-silent", "lifter.disk-silent"),
 )
 """An axis's fault has the axis as its detail. A node's has, in bytes from the lowest, the square's
 column and row, the magnet, and the `NodeLayout`."""
+AXIS_FAULTS = ("homing-failed", "soft-limit")
+NODE_FAULTS = ("missed-grip", "node-stuck", "node-dropped", "disk-silent")
 
 VOCABULARY = Vocabulary(
     "lifter",

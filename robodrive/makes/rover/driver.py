@@ -15,6 +15,7 @@ from robodrive.makes.rover import protocol as rover
 from robodrive.makes.rover.protocol import DriveSquares, PlayTune, SpinQuarters, Tune, TurnWheels
 from robodrive.makes.rover.witness import RoverWitness, reason_for
 from robodrive.model.mat import Mat
+from robodrive.text import Message
 from robodrive.wire.schema import Command, Setting
 
 MM_PER_STEP = math.pi * rover.WHEEL_DIAMETER_MM / rover.STEPS_PER_TURN
@@ -30,12 +31,8 @@ _VEER_DEG_PER_MM = 0.002
 _SPIN_ERROR_DEG = 0.3
 
 _FIRST_FIRMWARES_SETTINGS = 10
-_LINE_MISSED = Problem(
-    "line-missed", "It did not see a line of the mat. If it was held up, it is now out of place."
-)
-_LINE_FAINT = Problem(
-    "line-missed", "It crossed a line that it could hardly see. Go over that with black tape."
-)
+_LINE_MISSED = Problem("line-missed", Message("rover.line-missed"))
+_LINE_FAINT = Problem("line-missed", Message("rover.line-faint"))
 
 
 class RoverDriver(FirmwareDriver):
@@ -105,11 +102,7 @@ class RoverDriver(FirmwareDriver):
 
 
 def _line_unexplained() -> DeviceError:
-    return DeviceError(
-        UNSURE,
-        "It missed a line, and its firmware cannot tell a faint line from being held up. If nobody "
-        "touched it, check square_mm in the fleet file, and upgrade it with `robodrive flash`.",
-    )
+    return DeviceError(UNSURE, Message("rover.line-unexplained"))
 
 
 def _command(action: Action, mat: Mat) -> Command:
@@ -120,7 +113,7 @@ def _command(action: Action, mat: Mat) -> Command:
             return SpinQuarters(quarter_turns)
         case Gesture():
             return PlayTune(Tune[action.name])
-    raise DeviceError("cannot-perform", f"A rover cannot {action.text}.")
+    raise DeviceError("cannot-perform", Message("rover.cannot-perform", action=action))
 
 
 def seconds(action: Action, mat: Mat) -> float:

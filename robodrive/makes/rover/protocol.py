@@ -205,21 +205,11 @@ VOCABULARY = Vocabulary(
         *(ReadWhereabouts, Whereabouts, ReadSenses, Senses, NoteLanding, Noted),
     ),
     (
-        FaultCode(16, "bumped", "It bumped into something and stopped. Clear its way."),
-        FaultCode(17, "button", "Its button was pressed, which stops it."),
-        FaultCode(
-            18,
-            "battery-flat",
-            "Its battery is flat or switched off. Switch it on, or charge the cells.",
-        ),
-        FaultCode(
-            19,
-            "lost",
-            "It cannot find the mat or its lines, so it may have been picked up. If nobody "
-            "touched it, check square_mm and line_mm in the fleet file, and run "
-            "`robodrive selftest --robot LINK`.",
-        ),
-        FaultCode(20, "unsure", "Its sensors disagree with its wheels about where it is."),
+        FaultCode(16, "bumped", "rover.bumped"),
+        FaultCode(17, "button", "rover.button"),
+        FaultCode(18, "battery-flat", "rover.battery-flat"),
+        FaultCode(19, "lost", "rover.lost"),
+        FaultCode(20, "unsure", "rover.unsure"),
     ),
     (
         Setting("left_wheel", 100 * WHEEL_DIAMETER_MM, 5500, 7500, "Diameter, in 0.01 mm"),

@@ -13,6 +13,7 @@ from robodrive.makes.rover.protocol import (
     Sense,
 )
 from robodrive.model.grid import Facing, Pose, Square
+from robodrive.text import Message
 
 _LONGEST_SETTLE_S = 5.0
 _ASTRAY = 128
@@ -20,23 +21,20 @@ _ASTRAY = 128
 _FEELS_LIFTING = Sense.REAR | Sense.LINES
 _ALL_SENSES = _FEELS_LIFTING | Sense.GYRO
 _REASONS: dict[int, str] = {
-    Doubt.CUT_SHORT: "It stopped part of the way through a move.",
-    Doubt.LIFTED: "It was picked up.",
-    Doubt.IN_THE_AIR: "It was picked up, and is still in the air.",
-    Doubt.CARRIED: "It was picked up, and put down somewhere.",
-    Doubt.TURNED: "It was turned while it stood still.",
-    Doubt.SLID: "It was pushed while it stood still.",
-    Doubt.WRONG_TURN: "It did not turn as its wheels did, so it may have been held or turned. "
-    "If nobody touched it, charge it, and run `robodrive selftest` and `robodrive calibrate`.",
-    Doubt.NO_LINE: "It did not cross a line where it should have, so it may have been held up or "
-    "out of place. If nobody touched it, check that the line is black, check square_mm in the "
-    "fleet file, and run `robodrive calibrate`.",
-    Doubt.NOT_STILL: "It is not standing still. Let go of it.",
+    Doubt.CUT_SHORT: "rover.cut-short",
+    Doubt.LIFTED: "rover.lifted",
+    Doubt.IN_THE_AIR: "rover.in-the-air",
+    Doubt.CARRIED: "rover.carried",
+    Doubt.TURNED: "rover.turned",
+    Doubt.SLID: "rover.slid",
+    Doubt.WRONG_TURN: "rover.wrong-turn",
+    Doubt.NO_LINE: "rover.no-line",
+    Doubt.NOT_STILL: "rover.not-still",
 }
 
 
-def reason_for(doubt: int) -> str:
-    return _REASONS.get(doubt, "Its sensors disagree with its wheels about where it is.")
+def reason_for(doubt: int) -> Message:
+    return Message(_REASONS.get(doubt, "rover.unsure"))
 
 
 class RoverWitness(Witness):

@@ -5,20 +5,25 @@ from __future__ import annotations
 from robodrive.devices.guide import Findings
 from robodrive.errors import Problem
 from robodrive.makes.lifter.driver import LifterDriver, describe_layout, last_block
-from robodrive.makes.lifter.protocol import FAULTS, NodeLayout, ReadState, State
+from robodrive.makes.lifter.protocol import FAULTS, NODE_FAULTS, NodeLayout, ReadState, State
 from robodrive.model.grid import block_squares
+from robodrive.text import Message
 from robodrive.workshop.firmware_health import firmware_health
 
 CORNERS = ("south-west", "south-east", "north-east", "north-west")
 """Where magnets 1 to 4 are once the head is homed."""
 
-_NODE_FAULTS = {fault.number: fault for fault in FAULTS if "{square}" in fault.message}
+_NODE_FAULTS = {fault.number: fault for fault in FAULTS if fault.code in NODE_FAULTS}
 
 
 def at_rest(state: State) -> list[Problem]:
     """Any of these keeps it from homing."""
     present = {"emergency-stop": state.emergency_stop, "switch-wiring": state.switches_broken}
-    return [Problem(fault.code, fault.message) for fault in FAULTS if present.get(fault.code)]
+    return [
+        Problem(fault.code, Message(fault.message_id))
+        for fault in FAULTS
+        if present.get(fault.code)
+    ]
 
 
 async def diagnose(driver: LifterDriver) -> Findings:
