@@ -23,6 +23,11 @@ _POSIX_CODES = {
     errno.EBUSY: "port-busy",
     errno.EAGAIN: "port-busy",
 }
+_MESSAGE_IDS = {
+    "port-missing": "links.port-missing",
+    "port-busy": "links.port-busy",
+    "port-driver": "links.port-driver",
+}
 _RENUMBERED = re.compile(r"/dev/tty(USB|ACM)\d+")
 
 
@@ -74,7 +79,7 @@ def explain(port: str, error: Exception) -> DeviceError:
             code, Message("links.port-permission", port=port, advice=_how_to_get_access(port))
         )
     if code is not None:
-        return DeviceError(code, Message(f"links.{code}", port=port))
+        return DeviceError(code, Message(_MESSAGE_IDS[code], port=port))
     return DeviceError("port-failed", Message("links.port-failed", port=port, reason=str(error)))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from robodrive.links.base import Advertisement
 from robodrive.sim.faults import FaultKind
 from robodrive.sim.floor import Body
 from robodrive.sim.world import Device, World
@@ -139,6 +140,10 @@ class ReadyMadeRobot(Device):
         "picked-up": FaultKind("lifts the robot off the mat"),
         "reboot": FaultKind("restarts the robot, which ends its connection"),
     }
+    advertisement: ClassVar[Advertisement]
+    """What one such robot says of itself, but for its address."""
+    answers_moves: ClassVar[bool] = True
+    """Whether the end of a move has a reply of its own, which `is_move` knows too."""
 
     def __init__(self, world: World, piece: str, build: Build) -> None:
         self.chassis = Chassis(world, piece, build)
@@ -147,6 +152,11 @@ class ReadyMadeRobot(Device):
         self._world = world
         self._moves_to_lose = 0
         self._lines: LineReader | None = None
+
+    @staticmethod
+    @abstractmethod
+    def is_move(packet: bytes) -> bool:
+        """Whether it starts a drive or a spin. The mishap trials lose and repeat such packets."""
 
     @abstractmethod
     def take(self, packet: bytes) -> None:

@@ -5,16 +5,15 @@ from dataclasses import replace
 import pytest
 
 from robodrive.files.board import parse_board
-from robodrive.makes.irobot import protocol as irobot
 from robodrive.model.grid import Square
 from robodrive.model.mat import Mat
 from robodrive.sim.world import World
 from tests.support.bluez import BlueZ
 from tests.support.cli import cli_process, write_game
 from tests.support.games import turtles_board
-from tests.support.makes import READY_MADE, is_move
+from tests.support.makes import is_move
 from tests.support.mars import witbots_board
-from tests.support.peripherals import NORDIC_UART, Peripheral
+from tests.support.nearby import ready_made
 
 MAZE = turtles_board("# J/. I")
 SOLUTION = "laser forward left forward"
@@ -23,12 +22,7 @@ SQUARE_MM = {"root": 180, "create3": 400, "finch": 180}
 
 
 def peripheral(piece, name):
-    if name == "finch":
-        return Peripheral(piece, NAMES[name], NORDIC_UART, baud=None)
-    model = {irobot.COMPANY: b"RT1" if name == "root" else b"Ci3"}
-    return Peripheral(
-        piece, NAMES[name], NORDIC_UART, (irobot.IDENTIFIER_SERVICE,), model, baud=None
-    )
+    return ready_made(piece, name, NAMES[name])
 
 
 def world_of(board, square_mm, **makes):
@@ -47,7 +41,7 @@ def run(folder, board, program, square_mm, *options, **makes):
     return cli_process("run", *files, *robots, "--fleet", fleet, "--yes", "--json", *options)
 
 
-@pytest.mark.parametrize("name", READY_MADE)
+@pytest.mark.parametrize("name", NAMES)
 def test_each_make_wins_a_maze_with_lights_and_sounds(tmp_path, name):
     world = world_of(MAZE, SQUARE_MM[name], beep=name)
     robot, shown = world.devices["beep"], set()
@@ -115,7 +109,7 @@ def test_a_create3_found_on_small_squares_is_refused_unconnected(tmp_path):
 
 def test_scan_knows_each_make_and_doctor_examines_it():
     board = turtles_board("J J J/. . .", beep="a1 north", dot="b1 north", pi="c1 north")
-    makes = dict(zip(["beep", "dot", "pi"], READY_MADE, strict=True))
+    makes = dict(zip(["beep", "dot", "pi"], NAMES, strict=True))
     with BlueZ(world_of(board, 400, **makes)) as bluez:
         radios = [bluez.add(peripheral(piece, name)) for piece, name in makes.items()]
         found = cli_process("scan", "--no-serial", "--seconds", 1, "--json").record["robots"]

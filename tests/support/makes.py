@@ -19,7 +19,8 @@ from robodrive.sim.link import SimLink
 from robodrive.sim.world import Device, World
 
 FLOOR_MAKES = sorted(name for name, make in all_makes().items() if make.role is Role.FLOOR_ROBOT)
-READY_MADE = ["root", "create3", "finch"]
+READY_MADE = [name for name in FLOOR_MAKES if all_makes()[name].gatt]
+"""Those that run their maker's firmware."""
 PIECE = "beep"
 START = Pose.parse("e5 east")
 BOARD_SIZE = 12
@@ -36,8 +37,8 @@ def virtual(test):
 
 
 def is_move(data):
-    """A drive or a spin, in iRobot's packets or the Finch's."""
-    return data[:2] in (b"\x01\x08", b"\x01\x0c") or (data[:2] == b"\xd2\x40" and any(data[2:]))
+    """A drive or a spin, in the packets of any of those."""
+    return any(all_makes()[name].emulator.load().is_move(data) for name in READY_MADE)
 
 
 class SpoiltLink(SimLink):
@@ -51,7 +52,7 @@ class SpoiltLink(SimLink):
 
     @property
     def moves(self):
-        return [data for data in self.sent if is_move(data)]
+        return [data for data in self.sent if self._world.devices[self._piece].is_move(data)]
 
     def lose_next(self, wanted, way="copies_out", count=1):
         lost = []

@@ -11,22 +11,22 @@ from robodrive.model.grid import Square
 from robodrive.sim.clock import run_virtual
 from tests.support.cli import cli, write_game
 from tests.support.games import turtles_board
-from tests.support.makes import bench, is_move, write_fleet
+from tests.support.makes import bench, write_fleet
 
 ROUTE = (Drive(2), Spin(1), Drive(1), Gesture.WIGGLE, Drive(-1), Spin(2), Drive(1))
 ON_TARGET_MM, ON_TARGET_DEG = 45, 6
 
 
 def lose_the_reply(robot, chance):
-    """A Finch has no replies, so it loses a second of its reports instead."""
-    if robot.make.name == "finch":
-        robot.link.lose_next(lambda data: True, "copies_in", count=30)
+    """A robot that has no replies loses a second or so of its reports instead."""
+    if robot.device.answers_moves:
+        robot.link.lose_next(robot.device.is_move, "copies_in")
     else:
-        robot.link.lose_next(is_move, "copies_in")
+        robot.link.lose_next(lambda data: True, "copies_in", count=30)
 
 
 def repeat_a_move(robot, chance):
-    robot.link.copies_out = lambda data: 2 if is_move(data) else 1
+    robot.link.copies_out = lambda data: 2 if robot.device.is_move(data) else 1
 
 
 def slow_and_lossy(robot, chance):

@@ -3,16 +3,14 @@
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from robodrive.makes import all_makes
 from robodrive.model.grid import Facing, Pose, Square
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
 from robodrive.sim.world import Device, World
 from tests.support.bluez import BlueZ
-from tests.support.peripherals import NORDIC_UART, Peripheral
+from tests.support.peripherals import NORDIC_UART, Peripheral, Profile
 from tests.support.usb_port import serial_advance, usb_port
-
-IROBOT_SERVICE = "48c5d828-ac2a-442d-97a3-0c9822b04979"
-_IROBOT_MODELS = {"root": b"RT1", "create3": b"Ci3"}
 
 
 def world_of(**makes):
@@ -24,11 +22,15 @@ def world_of(**makes):
     return world
 
 
-def ready_made(piece, make, name):
-    if make == "finch":
-        return Peripheral(piece, name, NORDIC_UART, baud=None)
-    data = {0x0600: _IROBOT_MODELS[make]}
-    return Peripheral(piece, name, NORDIC_UART, (IROBOT_SERVICE,), data, baud=None)
+def ready_made(piece, make, name=None):
+    """With the services that its make declares, and the advertisement of its emulator."""
+    gatt, seen = all_makes()[make].gatt, all_makes()[make].emulator.load().advertisement
+    profile = NORDIC_UART
+    if gatt.service:
+        writes = ["write" if gatt.with_response else "write-without-response"]
+        profile = Profile(gatt.service, {gatt.write: writes, gatt.notify: ["notify"]})
+    data = dict(seen.manufacturer_data)
+    return Peripheral(piece, name or seen.name, profile, tuple(seen.services), data, baud=None)
 
 
 @contextmanager

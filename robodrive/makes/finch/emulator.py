@@ -6,6 +6,7 @@ import math
 import struct
 from dataclasses import dataclass, fields
 
+from robodrive.links.base import Advertisement
 from robodrive.makes.finch import protocol as finch
 from robodrive.sim.chassis import Build, ReadyMadeRobot, Wheel
 from robodrive.sim.world import World
@@ -41,6 +42,9 @@ class Quirks:
 
 
 class Finch(ReadyMadeRobot):
+    advertisement = Advertisement("", "FN0A1B2", frozenset({finch.SERVICE}))
+    answers_moves = False
+
     def __init__(self, world: World, piece: str) -> None:
         super().__init__(world, piece, BUILD)
         self._chance = chance = world.random(f"{piece} quirks")
@@ -54,6 +58,10 @@ class Finch(ReadyMadeRobot):
         self._v2_reports = False
         self._now_s = self._commanded_s = self._moved_s = self._tone_ends_s = 0.0
         self._report_due_s = REPORT_S
+
+    @staticmethod
+    def is_move(packet: bytes) -> bool:
+        return packet.startswith(finch.MOVE) and packet != finch.STOP_WHEELS
 
     def reboot(self) -> None:
         self.link_changed(False)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import ClassVar
 
+from robodrive.links.base import Advertisement
 from robodrive.makes.irobot import protocol as irobot
 from robodrive.makes.irobot.protocol import Packet, PacketKind
 from robodrive.sim.chassis import Build, ReadyMadeRobot, Wheel
@@ -18,6 +19,7 @@ STALL_AFTER_S = 0.5
 REVERSE_LIMIT_MM = 60.0
 CHATTER_EVERY_S = 7.0
 STALL_TOO_SLOW = 3
+_SERVICES = frozenset({irobot.IDENTIFIER_SERVICE})
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,10 @@ class IRobot(ReadyMadeRobot):
         if name == "button":
             self._halt(event=self._event(irobot.BUTTON), finishes=self.quirks.finishes_on_stop)
             self._zero_pose()
+
+    @staticmethod
+    def is_move(packet: bytes) -> bool:
+        return tuple(packet[:2]) in (irobot.DRIVE[:2], irobot.ROTATE[:2])
 
     def characteristics(self) -> Mapping[str, bytes]:
         chassis = self.chassis
@@ -255,6 +261,8 @@ _BEFORE_CLIFF_EVENTS = (ord("G"), 3, 1, 0, 1, 0, 1, 5, 1)
 class Root(IRobot):
     """With firmware 2.7."""
 
+    advertisement = Advertisement("", "Root", _SERVICES, {irobot.COMPANY: b"RT1"})
+
     def __init__(self, world: World, piece: str) -> None:
         super().__init__(world, piece, ROOT)
 
@@ -262,6 +270,7 @@ class Root(IRobot):
 class Create3(IRobot):
     """With its adapter board switched to BLE."""
 
+    advertisement = Advertisement("", "Create 3", _SERVICES, {irobot.COMPANY: b"Ci3"})
     faults: ClassVar[Mapping[str, FaultKind]] = {
         **IRobot.faults,
         "old-firmware": FaultKind("has firmware G.3.1, whose cliff events are not understood"),

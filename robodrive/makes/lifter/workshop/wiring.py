@@ -198,7 +198,8 @@ class _SelfTest:
         await self._driver.store_settings({f"{part}_order": order})
         swapped = listed(CORNERS[n] for n, other in enumerate(found_as) if n != other)
         message = f"The {swapped} {part}s were swapped. The lifter now makes up for that."
-        self.corrected.append(Problem(f"{part}s-swapped", message))
+        code = "magnets-swapped" if part == "magnet" else "disks-swapped"
+        self.corrected.append(Problem(code, message))
 
     async def _state(self) -> State:
         state = await self._driver.ask(ReadState())
