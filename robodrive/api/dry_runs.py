@@ -16,12 +16,13 @@ from typing import Any
 from robodrive.api.check import CheckResult, check, unreadable
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board import board_named_in
-from robodrive.files.bundled import find_bundled
+from robodrive.files.board_parts import not_one_of
+from robodrive.files.bundled import example_board, find_bundled
 from robodrive.files.folders import list_programs
 from robodrive.files.program import parse_program, read_directives
 from robodrive.files.text import read_text, untypeset
 from robodrive.model.position import Outcome
-from robodrive.text import did_you_mean, quoted
+from robodrive.text import Message
 
 _LIKE_A_DIRECTIVE = re.compile(
     r'[^#]*#\s*(\w+)(?: outcome)?[\s:=;"-]+([^\s,;"]+?)(?:[\s,]+\w+-[\w-]+)?[\s.,;"]*$'
@@ -75,8 +76,7 @@ def find_cases(paths: Iterable[str]) -> tuple[list[Case], list[str]]:
             else:
                 passed_over.append(path)
     if not cases:
-        message = 'No program here has a comment like "# board: ice-gate". Add one to each.'
-        raise InputError("no-programs", message)
+        raise InputError("no-programs", Message("api.test-no-programs", example=example_board()))
     return cases, passed_over
 
 
@@ -92,7 +92,7 @@ def _case_in(path: str, *, named: bool) -> Case | None:
         _refuse_near_miss("board", text, path)
         if not named:
             return None
-        message = 'This program names no board. Add a line like "# board: ice-gate".'
+        message = Message("api.test-no-board", example=example_board())
         raise InputError("no-programs", message, Where(path))
     if "expect" not in directives:
         _refuse_near_miss("expect", text, path)
@@ -109,7 +109,7 @@ def _refuse_near_miss(key: str, text: str, path: str) -> None:
         is_board = value.endswith(".toml") or find_bundled(value)
         fits = is_board if key == "board" else value in list(Outcome)
         if fits and difflib.get_close_matches(word[:40], [key], cutoff=0.75):
-            message = f'This comment would be ignored. Did you mean "# {key}: {found[2][:60]}"?'
+            message = Message("api.test-near-miss", key=key, value=found[2][:60])
             raise InputError("unknown-key", message, Where(path, number, found.start(1) + 1))
 
 
@@ -164,9 +164,9 @@ def _play(case: Case) -> tuple[CheckResult, Problem | None]:
 def _expectation(text: str, where: Where) -> tuple[Outcome, str | None]:
     outcome, *codes = re.findall(r'[^\s,;"]+', untypeset(text).partition("#")[0].lower()) or [""]
     if outcome not in list(Outcome):
-        message = f"{quoted(outcome)} is not an outcome. {did_you_mean(outcome, Outcome)}"
-        raise InputError("bad-value", message, where)
+        raise InputError(
+            "bad-value", not_one_of("api.test-not-an-outcome", outcome, list(Outcome)), where
+        )
     if len(codes) > 1:
-        message = 'Give an outcome and at most one code, like "# expect: invalid deck-exceeded".'
-        raise InputError("bad-value", message, where)
+        raise InputError("bad-value", Message("api.test-many-codes"), where)
     return Outcome(outcome), codes[0] if codes else None

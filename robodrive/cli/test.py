@@ -12,8 +12,10 @@ import typer
 
 from robodrive.api.dry_runs import Trial, find_cases, try_all
 from robodrive.cli import options, output
+from robodrive.files.bundled import example_board
 from robodrive.files.writing import refuse_other_kinds, refuse_to_replace, write_atomically
 from robodrive.status import Status
+from robodrive.text import Message
 
 
 def command(
@@ -44,7 +46,7 @@ def command(
         boards = {Path(case.program).parent / case.board for case in cases}
         refuse_to_replace(junit, [*{case.program for case in cases}, *boards])
         refuse_other_kinds(junit, ".xml", opening="<?xml")
-    output.passed_over(passed_over, 'not plain text with a comment like "# board: ice-gate"')
+    output.passed_over(passed_over, str(Message("cli.test-passed-over", example=example_board())))
     trials = []
     for trial in try_all(cases):
         trials.append(trial)

@@ -134,6 +134,6 @@ def _game_of(document: Document) -> str:
     for key in document.values:
         if difflib.get_close_matches(key[:40], ["game", "grid"], n=1) == ["game"]:
             message = Message("files.misspelt-game", key=quoted(key))
-            raise InputError("unknown-key", message, document.where((key,), of_key=True))
+            raise document.key_error(message, key)
     message = Message("files.no-game", example=next(iter(all_games())))
     raise document.error("missing-key", message)

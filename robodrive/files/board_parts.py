@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.document import Document, Table, Version, Word
 from robodrive.files.text import untypeset
 from robodrive.limits import BOARD_SIDE
 from robodrive.model.grid import Facing, Pose, Square
-from robodrive.text import counted, did_you_mean, listed, quoted
+from robodrive.text import Message, Text, did_you_mean, listed, quoted
+
+FLOOR = Message("files.floor")
+"""What a "." in a grid means."""
 
 _SEPARATORS = ',; \t"'
 _BETWEEN_CELLS = re.compile("[,;\t]")
@@ -21,6 +25,7 @@ _EMPTY_CELL = re.compile(r"[,;] *[,;]|\t *\t")
 class BoardFile(Table):
     """Each game adds its own keys."""
 
+    last_tables: ClassVar[tuple[str, ...]] = ("start",)
     format: Version = 1
     game: Word
     grid: str
@@ -42,7 +47,7 @@ class Grid:
         return frozenset(square for square, cell in self.cells.items() if cell in cells)
 
 
-def read_grid(document: Document, text: str, known: Mapping[str, str]) -> Grid:
+def read_grid(document: Document, text: str, known: Mapping[str, Text]) -> Grid:
     """`known` gives the meaning of each cell, for messages."""
     rows: list[list[tuple[str, Where]]] = []
     lines = list(_grid_lines(document, text))
@@ -50,17 +55,13 @@ def read_grid(document: Document, text: str, known: Mapping[str, str]) -> Grid:
     for line, start in lines:
         row = _read_row(line, start, known)
         if rows and len(row) != len(rows[0]):
-            raise InputError(
-                "ragged-grid",
-                f"This row has {counted(len(row), 'square')}, but the top row has "
-                f"{len(rows[0])}. Make all rows the same length.",
-                row[0][1],
-            )
+            message = Message("files.ragged-grid", count=len(row), top=len(rows[0]))
+            raise InputError("ragged-grid", message, row[0][1])
         rows.append(row)
         if len(rows) > BOARD_SIDE:
             raise _too_large(row[0][1])
     if not rows:
-        raise document.error("empty-grid", "The grid is empty. Give it at least one row.", "grid")
+        raise document.error("empty-grid", Message("files.empty-grid"), "grid")
     found = {
         Square(column, number): cell
         for number, row in enumerate(reversed(rows))
@@ -75,11 +76,11 @@ def read_square(document: Document, text: str, grid: Grid, *key: str | int) -> S
     try:
         square = Square.parse(text.strip())
     except ValueError:
-        message = f'{quoted(text)} is not a square. Write a letter and a number, like "c4".'
+        message = Message("files.not-a-square", text=quoted(text))
         raise document.error("bad-square", message, *key) from None
     if square not in grid.cells:
         corner = Square(grid.width - 1, grid.height - 1)
-        message = f"{square} is off the board. Choose a square from a1 to {corner}."
+        message = Message("files.off-board", square=square, corner=corner)
         raise document.error("off-board", message, *key)
     return square
 
@@ -88,37 +89,35 @@ def read_pose(document: Document, text: str, grid: Grid, *key: str | int) -> Pos
     words = text.lower().replace(",", " ").split()
     facings = {str(facing): facing for facing in Facing}
     if len(words) != 2:
-        message = f'{quoted(text)} must be a square and a facing, like "c4 north".'
-        raise document.error("bad-pose", message, *key)
+        raise document.error("bad-pose", Message("files.not-a-pose", text=quoted(text)), *key)
     if words[1] not in facings:
-        message = f"{quoted(words[1])} is not a facing. {did_you_mean(words[1], facings)}"
-        raise document.error("bad-pose", message, *key)
+        raise document.error("bad-pose", not_one_of("files.not-a-facing", words[1], facings), *key)
     return Pose(read_square(document, words[0], grid, *key), facings[words[1]])
 
 
+def not_one_of(message_id: str, word: str, known: Collection[str]) -> Message:
+    """The message takes the `word`, and `advice` on what to write in its place."""
+    return Message(message_id, word=quoted(word), advice=did_you_mean(word, known))
+
+
 def require_names(
-    document: Document, names: Collection[str], known: Collection[str], what: str, *table: str
+    document: Document, names: Collection[str], known: Collection[str], message_id: str, table: str
 ) -> None:
-    """Refuse a key of a table that is not among the known ones. `what` is like "a turtle"."""
+    """Refuse a key of a table that is not among the known ones, in the words of `not_one_of`."""
     for name in names:
         if name not in known:
-            raise InputError(
-                "unknown-key",
-                f"{quoted(name)} is not {what}. {did_you_mean(name, known)}",
-                document.where((*table, name), of_key=True),
-            )
+            raise document.key_error(not_one_of(message_id, name, known), table, name)
 
 
 def box_warnings(document: Document, needs: Mapping[str, tuple[int, int]]) -> list[Problem]:
-    """`needs` maps a token's plural to how many the board needs and how many the box holds."""
+    """How many the board needs and how many the box holds, by the message that counts them."""
     return [
         Problem(
             "box-exceeded",
-            f"This board needs {needed} {name}, but the game's box holds {held}. "
-            "Print more with `robodrive mat`.",
+            Message("files.box-exceeded", needed=Message(message_id, count=needed), held=held),
             document.where(("grid",)),
         )
-        for name, (needed, held) in needs.items()
+        for message_id, (needed, held) in needs.items()
         if needed > held
     ]
 
@@ -138,7 +137,7 @@ def _grid_lines(document: Document, text: str) -> Iterator[tuple[str, Where]]:
         number, column = (number + 1, 1) if multi_line else (number, column + len(line) + 2)
 
 
-def _read_row(line: str, start: Where, known: Mapping[str, str]) -> list[tuple[str, Where]]:
+def _read_row(line: str, start: Where, known: Mapping[str, Text]) -> list[tuple[str, Where]]:
     def place(index: int) -> Where:
         return start._replace(column=(start.column or 1) + index)
 
@@ -150,8 +149,10 @@ def _read_row(line: str, start: Where, known: Mapping[str, str]) -> list[tuple[s
     row = []
     for match in re.finditer(pattern, line, re.IGNORECASE):
         if match[0].lower() not in spellings:
-            choices = listed([f"{cell} ({meaning})" for cell, meaning in known.items()], "or")
-            message = f"{quoted(match[0])} is not a square of this game. Use {choices}."
+            cells = [Message("files.cell", cell=cell, meaning=known[cell]) for cell in known]
+            message = Message(
+                "files.unknown-cell", cell=quoted(match[0]), choices=listed(cells, "or")
+            )
             raise InputError("unknown-cell", message, place(match.start()))
         row.append((spellings[match[0].lower()], place(match.start())))
         if len(row) > BOARD_SIDE:
@@ -172,10 +173,8 @@ def _require_one_margin(lines: list[tuple[str, Where]]) -> None:
 
 
 def _empty_cell(where: Where) -> InputError:
-    message = "A square is left empty here. Fill in every square, or remove the extra gap."
-    return InputError("empty-cell", message, where)
+    return InputError("empty-cell", Message("files.empty-cell"), where)
 
 
 def _too_large(where: Where) -> InputError:
-    message = f"A board can be at most {BOARD_SIDE} x {BOARD_SIDE} squares. Make it smaller."
-    return InputError("too-large", message, where)
+    return InputError("too-large", Message("files.large-board", most=BOARD_SIDE), where)

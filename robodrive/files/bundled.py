@@ -29,5 +29,10 @@ def find_bundled(name: str) -> str | None:
     )
 
 
+def example_board() -> str:
+    """The name to give in a message that shows how to name one."""
+    return next(game.demo for game in all_games().values() if game.demo)
+
+
 def solution_path(full_name: str) -> Path:
     return bundled_paths()[full_name].with_suffix(".txt")

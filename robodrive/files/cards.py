@@ -84,8 +84,7 @@ class Vocabulary:
         arrows = [
             card
             for card in line.cards
-            if any(arrow in card.word for arrow in _POINTING_ON)
-            and not self._is_run_together(card.word)
+            if any(arrow in card.word for arrow in _POINTING_ON) and not _is_run_together(card.word)
         ]
         if not arrows:
             return
@@ -95,9 +94,7 @@ class Vocabulary:
         if (in_letters or len(words) > 1) and _POINTING_ELSEWHERE.isdisjoint(text):
             raise InputError("ambiguous", Message("files.arrows-among-words"), arrows[0].where)
 
-    def _is_run_together(self, word: str) -> bool:
-        """In FFL→F the letters touch and none is R, so the arrow can only be a right turn."""
-        own = (each for also in self.spellings.values() for each in also if len(each) == 1)
-        letter = f"[fl{re.escape(''.join(own))}]"
-        only_these = re.fullmatch(f"(?:{letter}|[\u2192\u27a1])+", word)
-        return bool(only_these and re.search(letter * 2, word))
+
+def _is_run_together(word: str) -> bool:
+    """In FFL→F the letters touch and none is R, so the arrow can only be a right turn."""
+    return bool(re.fullmatch("[flx\u2192\u27a1]+", word) and re.search("[flx]{2}", word))

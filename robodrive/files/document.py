@@ -6,38 +6,42 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from robodrive.errors import InputError, Where
 from robodrive.files.repairs import lines_of, readings_of
 from robodrive.files.toml_limits import require_within_limits
-from robodrive.text import Text, did_you_mean, quoted
+from robodrive.text import Message, Name, Text, did_you_mean, quoted
 
 Key = tuple[str | int, ...]
 
 _HEADER = re.compile(r"\s*\[+([^\[\]=]+)\]")
 _ASSIGNMENT = re.compile(r"\s*([\w\"'. -]+?)\s*=\s*")
 _SYNTAX_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
-_NAMED_TABLES = ("start", "rovers", "robots")
-"""Those that files end with. No key of theirs is also a top-level one."""
-_EXPECTED = {
-    "string": 'must be text in quotes, like "this"',
-    "int": "must be a whole number, with no quotes",
-    "float": "must be a number",
-    "finite": "must be a number",
-    "bool": "must be true or false",
-    "dict": "must be a table, like { name = value }",
-    "model": "must be a table, like [this] with its keys on the lines below",
-    "list": 'must be a list, like ["one", "two"]',
+_RULES = {
+    "string": "files.must-be-text",
+    "int": "files.must-be-whole",
+    "float": "files.must-be-number",
+    "finite": "files.must-be-number",
+    "bool": "files.must-be-switch",
+    "dict": "files.must-be-inline-table",
+    "model": "files.must-be-table",
+    "list": "files.must-be-list",
 }
+"""By the first word of the type that pydantic gives an error."""
 
 
 class Table(BaseModel):
-    """A table of a user's file. A key that it does not know is an error."""
+    """A table of a user's file. A key that it does not know is an error.
+
+    A validator of its own raises ValueError with a `Message`.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
+    last_tables: ClassVar[tuple[str, ...]] = ()
+    """Those that a file ends with. No key of theirs is also a top-level one."""
 
 
 TableT = TypeVar("TableT", bound=Table)
@@ -72,15 +76,11 @@ class Document:
 
     def _require_in_place(self, model: type[Table]) -> None:
         """A setting added at the end of a file lands in its last table."""
+        settings = model.model_fields.keys() - model.last_tables
         for key, (_, key_column, value_column) in self._places.items():
-            name, is_setting = key[-1], key_column != value_column
-            if (
-                is_setting
-                and key[0] in _NAMED_TABLES
-                and name in model.model_fields.keys() - _NAMED_TABLES
-            ):
-                message = f'"{name}" belongs above the first [heading]. Move it there.'
-                raise InputError("unknown-key", message, self.where(key, of_key=True))
+            is_heading = key_column == value_column
+            if key[0] in model.last_tables and key[-1] in settings and not is_heading:
+                raise self.key_error(Message("files.belongs-above", key=key[-1]), *key)
 
     def require_format(self, newest: int) -> None:
         version = self.values.get("format", newest)
@@ -89,6 +89,9 @@ class Document:
 
     def error(self, code: str, message: Text, *key: str | int) -> InputError:
         return InputError(code, message, self.where(key))
+
+    def key_error(self, message: Text, *key: str | int) -> InputError:
+        return InputError("unknown-key", message, self.where(key, of_key=True))
 
     def where(self, key: Key, *, of_key: bool = False) -> Where:
         """Where a key's value starts; for a key that is absent, where its table does."""
@@ -142,12 +145,9 @@ class Document:
         if place and place[1]:
             line, column = int(place[1]), int(place[2])
         reason = str(error)[: place.start() if place else None]
-        return InputError(
-            "bad-toml",
-            f"This line cannot be read: {reason[:1].lower()}{reason[1:]}. Write each setting "
-            'once, as name = "text", and put a grid between two lines with """.',
-            Where(self.name, line, column),
-        )
+        reason = reason[:1].lower() + reason[1:]
+        message = Message("files.bad-toml", reason=Name(f"toml.{reason}", reason))
+        return InputError("bad-toml", message, Where(self.name, line, column))
 
     def _lower_keys(self, value: Any, key: Key) -> Any:
         if not isinstance(value, dict):
@@ -156,7 +156,7 @@ class Document:
         for name, inner in value.items():
             inner_key = (*key, name.lower())
             if name.lower() in lowered:
-                message = f"{quoted(name)} is given twice. Keep one of them."
+                message = Message("files.key-twice", key=quoted(name))
                 raise self.error("duplicate-key", message, *inner_key)
             lowered[name.lower()] = self._lower_keys(inner, inner_key)
         return lowered
@@ -164,32 +164,34 @@ class Document:
     def _explain(self, error: Mapping[str, Any], model: type[Table]) -> InputError:
         key: Key = tuple(error["loc"])
         name = next((part for part in reversed(key) if isinstance(part, str)), "")
-        kind = error["type"]
-        if kind == "extra_forbidden":
+        if error["type"] == "extra_forbidden":
             advice = did_you_mean(name, _keys_at(model, key[:-1]))
-            message = f"{quoted(name)} is not a setting here. {advice}"
-            return InputError("unknown-key", message, self.where(key, of_key=True))
-        if kind == "missing":
-            return self.error("missing-key", f'"{name}" is missing. Add {name} = ...', *key)
-        if kind == "literal_error":
-            choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
-            given = str(error["input"])
-            message = f"{name} cannot be {quoted(given)}. "
-            message += str(did_you_mean(given, choices or [error["ctx"]["expected"]]))
-        elif kind == "value_error":
-            message = str(error["ctx"]["error"])
-        else:
-            rule = error["msg"].replace("Input should", "must")
-            message = f"{quoted(name)} {_EXPECTED.get(kind.partition('_')[0], rule)}."
-        return self.error("bad-value", message, *key)
+            return self.key_error(
+                Message("files.unknown-key", key=quoted(name), advice=advice), *key
+            )
+        if error["type"] == "missing":
+            return self.error("missing-key", Message("files.missing-key", key=name), *key)
+        return self.error("bad-value", _why_bad(name, error), *key)
 
 
 def newer_format(version: int | str, where: Where) -> InputError:
-    return InputError(
-        "newer-format",
-        f"This file is in format {version}, from a newer robodrive. Upgrade robodrive to open it.",
-        where,
-    )
+    return InputError("newer-format", Message("files.newer-format", version=version), where)
+
+
+def _why_bad(name: str, error: Mapping[str, Any]) -> Text:
+    match error["type"], error.get("ctx"):
+        case "literal_error", {"expected": expected}:
+            given = str(error["input"])
+            advice = did_you_mean(given, re.findall(r"'([^']*)'", expected) or [expected])
+            return Message("files.not-a-choice", key=name, value=quoted(given), advice=advice)
+        case "value_error", {"error": ValueError(args=[Message() as message])}:
+            return message
+        case _, {"ge": least}:
+            return Message("files.must-be-at-least", key=quoted(name), least=least)
+        case _, {"le": most}:
+            return Message("files.must-be-at-most", key=quoted(name), most=most)
+    rule = _RULES.get(error["type"].partition("_")[0], "files.must-differ")
+    return Message(rule, key=quoted(name))
 
 
 def _keys_at(model: type[Table], key: Key) -> list[str]:

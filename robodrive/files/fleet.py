@@ -15,6 +15,7 @@ from robodrive.errors import NOWHERE, InputError, Problem, Where
 from robodrive.files.document import Document, Table, Version, Word
 from robodrive.files.text import clean, read_file
 from robodrive.model.mat import Mat
+from robodrive.text import Message
 
 FORMAT = 1
 SQUARE_MM_RANGE = (100, 1000)
@@ -35,10 +36,7 @@ def _as_list(value: object) -> object:
 
 def _visible(line_mm: float) -> float:
     if 0 < line_mm < THINNEST_LINE_MM:
-        raise ValueError(
-            f"Floor sensors miss lines under {THINNEST_LINE_MM} mm wide. "
-            "Use wider ones, or line_mm = 0 for a bare floor."
-        )
+        raise ValueError(Message("files.thin-lines", least_mm=THINNEST_LINE_MM))
     return line_mm
 
 
@@ -54,6 +52,7 @@ class _RobotTable(Table):
 
 
 class _FleetFile(Table):
+    last_tables = ("robots",)
     format: Version = 1
     square_mm: Annotated[_Number, Field(ge=SQUARE_MM_RANGE[0], le=SQUARE_MM_RANGE[1])] = (
         Mat().square_mm
@@ -99,8 +98,7 @@ def load_fleet(path: str | os.PathLike[str]) -> Fleet:
     saved, name = read_file(Path(path)), os.fspath(path)
     if not Document(saved.text, name).values:
         # A run on hardware would quietly become a simulated one.
-        message = "This fleet file is empty. Fill it in with `robodrive scan --write`."
-        raise InputError("missing-key", message, Where(name, 1, 1))
+        raise InputError("missing-key", Message("files.empty-fleet"), Where(name, 1, 1))
     return replace(parse_fleet(saved.text, name), warnings=saved.warnings)
 
 

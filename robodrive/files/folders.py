@@ -10,12 +10,14 @@ from pathlib import Path
 from robodrive.errors import InputError
 from robodrive.files.program import read_directives
 from robodrive.files.text import first_line
+from robodrive.games import all_games
 from robodrive.limits import PROGRAMS_AT_ONCE
+from robodrive.text import Message
 
 CLASS_COLUMNS = ("name", "outcome", "cards", "shortest", "problem", "file")
 """Of the table that `check --csv` writes, which is often kept beside the programs."""
 
-_TEXT = {"", ".txt", ".text", ".prog", ".program", *(".turtles", ".witbots", ".mari", ".rotodo")}
+_TEXT = {"", ".txt", ".text", ".prog", ".program", *(f".{game}" for game in all_games())}
 _SHEETS = {".csv", ".tsv"}
 _DOCUMENTS = {".docx", ".doc", ".odt", ".rtf", ".pages"}
 """Taken in so that the pupil who saved one is told to save it as plain text."""
@@ -36,8 +38,9 @@ def list_programs(arguments: Iterable[str], *, recursive: bool = False) -> Listi
         for path in inside if os.path.isdir(argument) else [argument]:
             listing.programs.append(path)
             if len(listing.programs) > PROGRAMS_AT_ONCE:
-                message = f"There are over {PROGRAMS_AT_ONCE:,} programs here."
-                raise InputError("too-large", f"{message} Give a smaller folder.")
+                raise InputError(
+                    "too-large", Message("files.too-many-programs", most=PROGRAMS_AT_ONCE)
+                )
     return listing
 
 

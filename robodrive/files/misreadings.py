@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.program import Program
 from robodrive.files.text import as_ascii
+from robodrive.text import Message
 
 _NUMBERED = re.compile(r"[\s,;\"]*(\d{1,9}):(.*)")
 _HASH_AND_NUMBER = re.compile(r"\s*(#) ?\d+[.):]?\s+(\S.{0,200})")
@@ -25,10 +26,10 @@ def refuse_misreadings(
     _require_numbers_in_order(lines, program.name)
     for number, line in enumerate(lines, 1):
         if not program.lines and (found := _HASH_AND_NUMBER.match(line)) and are_cards(found[2]):
-            message = '# starts a comment, so nothing here is played. Number lines as "1." or "1)".'
+            message = Message("files.hash-numbers")
             raise InputError("ambiguous", message, Where(program.name, number, found.end(1)))
         if number in names and (found := _NAME_AND_MORE.match(line)) and are_cards(found[1]):
-            message = "This line has a name, and then a card. Put the cards on the next line."
+            message = Message("files.name-and-card")
             raise InputError("ambiguous", message, Where(program.name, number, found.start(1) + 1))
 
 
@@ -41,10 +42,7 @@ def _require_numbers_in_order(lines: list[str], name: str) -> None:
         number, rest = int(found[1]), found[2].partition("#")[0]
         in_order = number in (0, 1, before + 1) or (is_a_list and number > before)
         if not in_order and rest.strip() and ":" not in rest:
-            message = (
-                f"{number} may be a line number or a count. Write a card once for each time "
-                f'that it is played, or number the line as "{number}."'
-            )
+            message = Message("files.number-or-count", number=number)
             raise InputError("ambiguous", message, Where(name, line_number, found.start(1) + 1))
         before = number
 
@@ -54,8 +52,4 @@ def explained(problem: Problem, program: Program) -> Problem:
     line = program.text.split("\n")[problem.line - 1] if problem.line else ""
     if not _PYTHON.match(line[:200]):
         return problem
-    message = (
-        'This looks like Python. A program file holds only cards, like "forward forward". '
-        "To use Python, `import robodrive`: the manual's page is docs/reference/python.md."
-    )
-    return Problem(problem.code, message, problem.where)
+    return Problem(problem.code, Message("files.like-python"), problem.where)

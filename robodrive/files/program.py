@@ -14,6 +14,7 @@ from robodrive.files.document import newer_format
 from robodrive.files.text import LIST_MARK, SavedText, as_ascii, clean, read_file
 from robodrive.limits import PROGRAM_CARDS
 from robodrive.model.turn import Card, Line
+from robodrive.text import Message
 
 FORMAT = 1
 
@@ -98,8 +99,7 @@ def read_directives(text: str, name: str) -> dict[str, tuple[str, Where]]:
 
 def require_card_limit(count: int, where: Where) -> None:
     if count > PROGRAM_CARDS:
-        message = f"A program can play at most {PROGRAM_CARDS:,} cards. Make it shorter."
-        raise InputError("too-large", message, where)
+        raise InputError("too-large", Message("files.too-many-cards", most=PROGRAM_CARDS), where)
 
 
 def _read_line(text: str, where: Where) -> Line:

@@ -25,10 +25,10 @@ _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1", "utf_16_le", "ut
 """The likeliest first."""
 _CODE_PAGES = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
 _DOCUMENTS = {
-    b"PK\x03\x04": "a Word, Excel or other zipped file",
-    b"\xd0\xcf\x11\xe0": "a Word or Excel document",
-    b"{\\rtf": "a rich text (.rtf) document",
-    b"%PDF": "a PDF",
+    b"PK\x03\x04": "files.kind-zipped",
+    b"\xd0\xcf\x11\xe0": "files.kind-office",
+    b"{\\rtf": "files.kind-rich-text",
+    b"%PDF": "files.kind-pdf",
 }
 _SCRATCH_ENDINGS = (".sb", ".sb2", ".sb3", ".sjr")
 _NOT_PLAIN_ASCII = re.compile(r"[^\t-\r -~]+")
@@ -64,17 +64,15 @@ def read_file(path: Path) -> SavedText:
         with path.open("rb") as file:
             return read_stream(file, str(path))
     except FileNotFoundError:
-        advice = "There is no such file. Check its name and its folder."
+        message = Message("files.no-such-file")
         if path.with_name(f"{path.name}.txt").is_file():
-            advice = f'There is no such file. Did you mean "{path.name}.txt"?'
-        raise InputError("file-not-found", advice, Where(str(path))) from None
+            message = Message("files.lacks-ending", name=path.name)
+        raise InputError("file-not-found", message, Where(str(path))) from None
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(
-            "cannot-read",
-            f"This cannot be read ({reason}). Give a text file that you are allowed to open.",
-            Where(str(path)),
-        ) from error
+        message = Message(
+            "files.cannot-read", reason=getattr(error, "strerror", None) or str(error)
+        )
+        raise InputError("cannot-read", message, Where(str(path))) from error
 
 
 def read_text(path: Path) -> str:
@@ -137,7 +135,7 @@ def _decode(data: bytes, name: str) -> SavedText:
     reading = max(readings, key=_likeness_to_ours)
     text = clean(str(reading), name)
     if "\0" in text:
-        raise _not_plain_text("some other kind of file", name)
+        raise _not_plain_text("files.kind-other", name)
     if reading.encoding not in _CODE_PAGES:
         return SavedText(text, None, ())
     return SavedText(text, reading.encoding, _guessed(text, _CODE_PAGES[reading.encoding], name))
@@ -154,14 +152,10 @@ def _guessed(text: str, code_page: str, name: str) -> tuple[Problem, ...]:
     for number, line in enumerate(text.split("\n"), 1):
         for word in re.finditer(r"\S+", line):
             if any(letter.isalpha() and not letter.isascii() for letter in word[0]):
-                message = (
-                    f"This file is not Unicode, so it was read as {code_page}, which makes this "
-                    f"{quoted(word[0].strip(chr(34)))}. If that is wrong, open it, choose Save As, "
-                    "and pick UTF-8."
-                )
-                return (
-                    Problem("assumed-encoding", message, Where(name, number, word.start() + 1)),
-                )
+                shown = quoted(word[0].strip('"'))
+                message = Message("files.assumed-encoding", code_page=code_page, word=shown)
+                where = Where(name, number, word.start() + 1)
+                return (Problem("assumed-encoding", message, where),)
     return ()
 
 
@@ -170,17 +164,11 @@ def _refuse_documents(data: bytes, name: str) -> None:
     if (kind and b"project.json" in data) or (
         name.lower().endswith(_SCRATCH_ENDINGS) and b"\0" in data
     ):
-        message = (
-            "This is a Scratch project, and robodrive cannot read its blocks. Type the cards in a "
-            'text file, like "forward left", or lay them in `robodrive serve`.'
-        )
-        raise InputError("not-plain-text", message, Where(name))
+        raise InputError("not-plain-text", Message("files.scratch"), Where(name))
     if kind:
         raise _not_plain_text(kind, name)
 
 
-def _not_plain_text(kind: str, name: str) -> InputError:
-    message = (
-        f"This is {kind}, not plain text. Copy its text out, and save it as Plain Text (UTF-8)."
-    )
+def _not_plain_text(kind_id: str, name: str) -> InputError:
+    message = Message("files.not-plain-text", kind=Message(kind_id))
     return InputError("not-plain-text", message, Where(name))

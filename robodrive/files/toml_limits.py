@@ -7,6 +7,7 @@ from itertools import islice
 
 from robodrive.errors import InputError, Where
 from robodrive.limits import KEY_PARTS, NESTING, WORD_LETTERS
+from robodrive.text import Message, sentences
 
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)'
@@ -25,15 +26,15 @@ _BRACKET = re.compile(r"[\[\]{}]")
 def require_within_limits(text: str, name: str) -> None:
     bare = _STRING_OR_COMMENT.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
     if found := next(islice(_KEY_PART.finditer(bare), KEY_PARTS, None), None):
-        limit = f"A file can have at most {KEY_PARTS:,} keys, and parts of keys."
+        limit = Message("files.too-many-keys", most=KEY_PARTS)
     elif found := _LONG_WORD.search(bare):
-        limit = f"A number or a name can have at most {WORD_LETTERS} characters."
+        limit = Message("files.long-word", most=WORD_LETTERS)
     elif found := _LONG_KEY.search(bare) or _bracket_too_deep(bare):
-        limit = f"Keys and lists can nest at most {NESTING} deep."
+        limit = Message("files.too-deep", most=NESTING)
     else:
         return
     where = Where(name, bare.count("\n", 0, found.start()) + 1, 1)
-    raise InputError("too-large", f"{limit} Check that this is the right file.", where)
+    raise InputError("too-large", sentences(limit, Message("files.right-file")), where)
 
 
 def _bracket_too_deep(bare: str) -> re.Match[str] | None:

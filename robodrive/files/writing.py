@@ -8,15 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from robodrive.errors import InputError, Where
+from robodrive.text import Message
 
 
 def cannot_write(path: Path, error: OSError) -> InputError:
-    return InputError(
-        "cannot-write",
-        f"This file cannot be written ({error.strerror}). "
-        "Check that its folder exists, and that no other program has it open.",
-        Where(str(path)),
-    )
+    message = Message("files.cannot-write", reason=error.strerror)
+    return InputError("cannot-write", message, Where(str(path)))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -47,8 +44,7 @@ def refuse_to_replace(path: Path, inputs: Iterable[str | Path]) -> None:
     if os.path.exists(path) and any(
         os.path.exists(each) and path.samefile(each) for each in inputs
     ):
-        message = "This file is being read, so it cannot also be written. Choose another name."
-        raise InputError("cannot-write", message, Where(str(path)))
+        raise InputError("cannot-write", Message("files.being-read"), Where(str(path)))
 
 
 def refuse_other_kinds(path: Path, *suffixes: str, opening: str) -> None:
@@ -61,5 +57,5 @@ def refuse_other_kinds(path: Path, *suffixes: str, opening: str) -> None:
     except OSError as error:
         raise cannot_write(path, error) from error
     if start not in ("", opening):
-        message = f"This file exists, and is not a {suffixes[0]} file. Choose another name."
+        message = Message("files.other-kind", ending=suffixes[0])
         raise InputError("cannot-write", message, Where(str(path)))

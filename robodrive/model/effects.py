@@ -1,7 +1,7 @@
 """What a card does, in one small vocabulary that all the games share.
 
 Effects come in the order in which things must happen on a mat: a crate moves before the
-turtle that pushes it. Applying a turn's effects to the scene before it gives the scene after it.
+piece that pushes it. Applying a turn's effects to the scene before it gives the scene after it.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ class Blocked(Effect):
 
 @dataclass(frozen=True, slots=True)
 class Zapped(Effect):
-    """A laser, or a rover clearing the square ahead."""
+    """The piece fires at a square, or clears it."""
 
     piece: str
     target: Square | None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -119,6 +120,12 @@ class Pose(NamedTuple):
 
     def turned(self, quarter_turns: int) -> Pose:
         return Pose(self.square, self.facing.turned(quarter_turns))
+
+
+def grid_rows(width: int, height: int, cell: Callable[[Square], str]) -> list[str]:
+    """As a board file has them: from north to south, with one space between cells."""
+    columns, rows = range(width), reversed(range(height))
+    return [" ".join(cell(Square(column, row)) for column in columns) for row in rows]
 
 
 def block_turn_words(quarter_turns: int) -> Message:

@@ -61,7 +61,7 @@ class Position(ABC):
     @property
     @abstractmethod
     def grid(self) -> list[str]:
-        """Rows from north to south, spelt as in a board file, cells joined by one space."""
+        """See `grid_rows`."""
 
     @property
     def pieces(self) -> Mapping[str, Pose]:

@@ -1,4 +1,4 @@
-"""Cards that repeat the next one: Witbots' x3 and MARI's x2."""
+"""Cards that repeat the next one: x2 and x3."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from robodrive.errors import InputError
 from robodrive.limits import PROGRAM_CARDS
 from robodrive.model.turn import Card
+from robodrive.text import Message
 
 _FACTORS = {"x2": 2, "x3": 3}
 
@@ -26,8 +27,6 @@ def with_repeats(cards: Iterable[Card]) -> Iterator[tuple[Card, int]]:
 def require_action_limit(actions: int, card: Card) -> None:
     """Repeats let a short program ask for more than anyone could wait for."""
     if actions > PROGRAM_CARDS:
-        message = (
-            f"With every repeat counted, this game makes over {PROGRAM_CARDS:,} moves. "
-            "Make it shorter, or use fewer repeats in a row."
+        raise InputError(
+            "too-large", Message("model.too-many-moves", most=PROGRAM_CARDS), card.where
         )
-        raise InputError("too-large", message, card.where)

@@ -9,8 +9,9 @@ from robodrive.errors import InputError, Problem
 from robodrive.model.effects import Effect
 from robodrive.model.position import Outcome, Position
 from robodrive.model.turn import Turn
+from robodrive.text import Message
 
-LEFT_OVER = "The game is over before this card, so it and the rest are not played."
+LEFT_OVER = Message("model.left-over")
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ class Card:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A row of cards. The label is what stands before the colon in a file: "beep", "frog"."""
+    """A row of cards. The label is what stands before the colon in a file."""
 
     label: str | None
     cards: tuple[Card, ...]
@@ -51,7 +51,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """What is played at once: a turtle's line and its frog line, a Witbots round, one move.
+    """What is played at once: a line and any that it calls, a line for each player, or one move.
 
     As text, it is the part of a program file that plays it.
     """

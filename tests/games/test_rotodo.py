@@ -104,15 +104,15 @@ def test_the_third_repetition_draws():
     assert play(DUEL, still * 2).outcome == "unfinished"
     trace = play(DUEL, still * 2 + "a1 cw")
     assert trace.outcome == "drawn"
-    assert "third time" in trace.turns[-1][1][-1].text
+    assert "third time" in str(trace.turns[-1][1][-1].text)
 
 
 def test_a_side_with_no_legal_move_draws():
     trace = play("wm w/gm g", "a1 half")
     assert trace.outcome == "drawn"
-    assert trace.turns[-1][1][-1] == Noted(
-        "The game is drawn: white has no legal move.", card=trace.turns[-1][0].lines[0].cards[1]
-    )
+    turn, (*_, note) = trace.turns[-1]
+    assert note == Noted(note.text, card=turn.lines[0].cards[1])
+    assert str(note.text) == "The game is drawn: white has no legal move."
 
 
 def test_if_both_sides_qualify_the_mover_wins():

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem
-from robodrive.files.board_parts import BoardFile, Grid, read_grid, read_pose
+from robodrive.files.board_parts import FLOOR, BoardFile, Grid, read_grid, read_pose
 from robodrive.files.cards import FORWARD2, Vocabulary
 from robodrive.files.document import Document, Key, Table
 from robodrive.files.file_format import FileFormat
@@ -18,8 +18,9 @@ from robodrive.games.mari import GAME
 from robodrive.games.mari.rules.game import Mari
 from robodrive.games.mari.rules.level import TILES, Crew, Level, spoken
 from robodrive.model.grid import Pose, Square
+from robodrive.model.tokens import Kind
 from robodrive.model.turn import Turn
-from robodrive.text import quoted
+from robodrive.text import Message, Text, quoted
 
 GUARDS = 500
 LARGEST_HAND = 400
@@ -27,7 +28,7 @@ LARGEST_HAND = 400
 
 _X2 = ("x 2", "2x", "\u00d72", "\u00d7 2", "2\u00d7")
 _VOCABULARY = Vocabulary(TILES, GAME.noun, {"forward2": FORWARD2, "x2": _X2})
-_CELLS = {".": "floor", "E": "exit", "-": "outside the border"}
+_CELLS = {".": FLOOR, "E": Kind.EXIT.text, "-": Message("mari.outside")}
 _LABEL = re.compile(r"mari|cycle ?\d*")
 
 
@@ -45,19 +46,16 @@ class _MariFile(BoardFile):
 def read_board(document: Document) -> tuple[Mari, Sequence[Problem]]:
     file = document.read(_MariFile)
     if file.start is None:
-        message = 'MARI has no start. Add a line [start], and below it mari = "a1 east".'
-        raise document.error("missing-key", message)
+        raise document.error("missing-key", Message("mari.no-start"))
     grid = read_grid(document, file.grid, _CELLS)
     level = Level(grid.width, grid.height, grid.squares_of(".", "E"), grid.squares_of("E"))
     hand = _read_hand(document, file.tiles)
     crew = _read_crew(document, file.start, grid)
     if "battery" in hand and file.start.partner is None:
-        message = 'The battery tile needs a partner. Add one under [start]: partner = "a1 north".'
-        raise document.error("no-partner", message, "tiles")
+        raise document.error("no-partner", Message("mari.no-partner"), "tiles")
     warnings = []
     if not level.exits:
-        message = "There is no exit, so MARI cannot win. Put an E in the grid."
-        warnings.append(Problem("no-exit", message, document.where(("grid",))))
+        warnings.append(Problem("no-exit", Message("mari.no-exit"), document.where(("grid",))))
     return Mari(level, crew, hand), warnings
 
 
@@ -65,36 +63,33 @@ def _read_hand(document: Document, setting: object) -> tuple[str, ...]:
     if isinstance(setting, list) and all(isinstance(item, str) for item in setting):
         setting = " ".join(setting)
     if not isinstance(setting, str) or ":" in setting or not setting.strip():
-        message = '"tiles" must name the tiles in the hand, like "forward right wait".'
-        raise document.error("bad-value", message, "tiles")
+        raise document.error("bad-value", Message("mari.bad-hand"), "tiles")
     hand: list[str] = []
     try:
         for line in parse_program(setting).lines:
             hand += [card.word for card in _VOCABULARY.read(line).cards]
     except InputError as error:
-        raise document.error(error.problem.code, error.problem.message, "tiles") from None
+        raise document.error(error.problem.code, error.problem.text, "tiles") from None
     if not 0 < len(hand) <= LARGEST_HAND:
-        message = f"A hand holds 1 to {LARGEST_HAND} tiles, and this one has {len(hand):,}."
-        code = "too-large" if hand else "bad-value"
-        raise document.error(code, f"{message} Change the list.", "tiles")
+        message = Message("mari.hand-size", most=LARGEST_HAND, held=len(hand))
+        raise document.error("too-large" if hand else "bad-value", message, "tiles")
     return tuple(hand)
 
 
 def _read_crew(document: Document, start: _Start, grid: Grid) -> Crew:
     if len(start.guards) > GUARDS:
-        message = f"A board can have at most {GUARDS} guards. Take some off."
+        message = Message("mari.too-many-guards", most=GUARDS)
         raise document.error("too-large", message, "start", "guards")
-    taken: dict[Square, str] = {}
+    taken: dict[Square, Text] = {}
 
     def place(piece: str, text: str, key: Key) -> Pose:
         pose = read_pose(document, text, grid, "start", *key)
-        why = "it is outside the border" if grid.cells[pose.square] == "-" else None
-        if pose.square in taken:
-            why = f"{spoken(taken[pose.square])} is there"
-        if why:
-            message = f"{pose.square} cannot be the start of {spoken(piece)}: {why}."
-            raise document.error("start-blocked", f"{message} Choose a free square.", "start", *key)
-        taken[pose.square] = piece
+        there = taken.get(pose.square)
+        if there or grid.cells[pose.square] == "-":
+            message_id = "mari.start-taken" if there else "mari.start-outside"
+            message = Message(message_id, square=pose.square, name=spoken(piece), there=there)
+            raise document.error("start-blocked", message, "start", *key)
+        taken[pose.square] = spoken(piece)
         return pose
 
     robots = [place("mari", start.mari, ("mari",))]
@@ -109,7 +104,7 @@ def read_turns(start: Mari, program: Program) -> list[Turn]:
     written = 0
     for raw in program.lines:
         if raw.label and not _LABEL.fullmatch(raw.label):
-            message = f"{quoted(raw.label + ':')} is not needed. Write only the tiles of one cycle."
+            message = Message("mari.label-not-needed", label=quoted(f"{raw.label}:"))
             raise InputError("unknown-name", message, raw.where)
         line = _VOCABULARY.read(raw)
         written += len(line.cards)

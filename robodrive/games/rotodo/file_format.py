@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from robodrive.errors import InputError, Problem
-from robodrive.files.board_parts import BoardFile, Grid, read_grid
+from robodrive.files.board_parts import BoardFile, Grid, not_one_of, read_grid
 from robodrive.files.card_advice import NoSuchWordError
 from robodrive.files.document import Document
 from robodrive.files.file_format import FileFormat
@@ -14,9 +14,9 @@ from robodrive.games.rotodo.rules.game import Rotodo
 from robodrive.games.rotodo.rules.move import TURNS, UP
 from robodrive.games.rotodo.rules.nodes import CELLS, Nodes, Side
 from robodrive.model.grid import Square
-from robodrive.model.tokens import Kind
+from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import Text, did_you_mean, quoted, suggestion
+from robodrive.text import Message, quoted, suggestion
 
 _WORDS = {
     **{word: word for word in (*TURNS, UP)},
@@ -28,11 +28,12 @@ _LABELS = {"grey": "grey", "gray": "grey", "white": "white"}
 
 
 def read_board(document: Document) -> tuple[Rotodo, Sequence[Problem]]:
-    meanings = {cell: f"{side} {kind}" for cell, (side, kind) in CELLS.items()}
+    meanings = {
+        cell: Token(kind, Square(0, 0), str(side)).text for cell, (side, kind) in CELLS.items()
+    }
     grid = read_grid(document, document.read(BoardFile).grid, meanings)
     if min(grid.width, grid.height) < 2:
-        message = "No 2 x 2 block fits on this board. Give it at least two rows and two columns."
-        raise document.error("too-small", message, "grid")
+        raise document.error("too-small", Message("rotodo.too-small"), "grid")
     for cell, (side, kind) in CELLS.items():
         if kind is Kind.MAIN_NODE:
             _require_one_main(document, grid, cell, side)
@@ -42,10 +43,10 @@ def read_board(document: Document) -> tuple[Rotodo, Sequence[Problem]]:
 def _require_one_main(document: Document, grid: Grid, cell: str, side: Side) -> None:
     places = sorted(grid.places[square] for square in grid.squares_of(cell))
     if not places:
-        message = f'There is no {side} MainNode. Write "{cell}" on one square.'
+        message = Message("rotodo.no-main", side=side, cell=cell)
         raise document.error("main-node-count", message, "grid")
     if len(places) > 1:
-        message = f'This is a second {side} MainNode, and a side has one. Make it "{cell[0]}".'
+        message = Message("rotodo.second-main", side=side, cell=cell[0])
         raise InputError("main-node-count", message, places[1])
 
 
@@ -58,7 +59,7 @@ def read_turns(start: Rotodo, program: Program) -> list[Turn]:
 
 def _read_label(line: Line) -> str | None:
     if line.label is not None and line.label not in _LABELS:
-        message = f"{quoted(line.label)} is not a side. {did_you_mean(line.label, map(str, Side))}"
+        message = not_one_of("rotodo.not-a-side", line.label, [str(side) for side in Side])
         raise InputError("unknown-name", message, line.where)
     return line.label and _LABELS[line.label]
 
@@ -69,12 +70,12 @@ def _read_word(card: Card) -> Card:
     try:
         Square.parse(card.word)
     except ValueError:
-        advice: Text | None = suggestion(card.word, _WORDS)
+        advice = suggestion(card.word, _WORDS)
         error = InputError
         if not advice or any(char.isdigit() for char in card.word):
-            advice = 'Write a square and then cw, ccw or half, like "a2 cw".'
+            advice = Message("rotodo.how-to-write")
             error = NoSuchWordError
-        message = f"{quoted(card.word)} is not a square or a turn. {advice}"
+        message = Message("rotodo.unknown-word", word=quoted(card.word), advice=advice)
         raise error("unknown-word", message, card.where) from None
     return card
 

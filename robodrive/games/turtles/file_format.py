@@ -11,9 +11,11 @@ from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board_parts import (
+    FLOOR,
     BoardFile,
     Grid,
     box_warnings,
+    not_one_of,
     read_grid,
     read_pose,
     require_names,
@@ -28,9 +30,14 @@ from robodrive.games.turtles.rules.game import Turtles
 from robodrive.model.grid import Pose
 from robodrive.model.tokens import Kind
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import Message, Text, did_you_mean, quoted, suggestion
+from robodrive.text import Message, Text, card_name, did_you_mean, quoted, suggestion, titled
 
-_BOX = {Kind.STONE: 20, Kind.ICE: 12, Kind.CRATE: 8, Kind.JEWEL: 4}
+_BOX = {
+    Kind.STONE: ("turtles.count-stone", 20),
+    Kind.ICE: ("turtles.count-ice", 12),
+    Kind.CRATE: ("turtles.count-crate", 8),
+    Kind.JEWEL: ("turtles.count-jewel", 4),
+}
 _VOCABULARY = Vocabulary(
     (*DECK, "bug"), spellings={"laser": ("x", "zap", "use laser")}, repeater="frog"
 )
@@ -45,38 +52,38 @@ class _TurtlesFile(BoardFile):
 
 def read_board(document: Document) -> tuple[Turtles, Sequence[Problem]]:
     file = document.read(_TurtlesFile)
-    grid = read_grid(document, file.grid, {".": "floor", **CELLS})
+    grid = read_grid(document, file.grid, {".": FLOOR} | {cell: CELLS[cell].text for cell in CELLS})
     things = {square: CELLS[cell] for square, cell in grid.cells.items() if cell not in ".~"}
     turtles = _read_turtles(document, file.start, grid)
     board = Field(
         grid.width, grid.height, things, grid.squares_of("~"), turtles, beam=file.laser == "beam"
     )
     counts = Counter(things.values())
-    warnings = box_warnings(document, {f"{kind}s": (counts[kind], n) for kind, n in _BOX.items()})
+    needs = {counting: (counts[kind], held) for kind, (counting, held) in _BOX.items()}
+    warnings = box_warnings(document, needs)
     if not counts[Kind.JEWEL]:
-        message = "There is no jewel, so nobody can win. Put a J in the grid."
-        warnings.append(Problem("no-jewel", message, document.where(("grid",))))
+        warnings.append(Problem("no-jewel", Message("turtles.no-jewel"), document.where(("grid",))))
     modes = _read_modes(document, file.mode, list(turtles))
     return Turtles(board, modes, _read_deck(document, file.deck)), warnings
 
 
 def _read_turtles(document: Document, start: Mapping[str, str], grid: Grid) -> dict[str, Pose]:
-    require_names(document, start, TURTLES, "a turtle", "start")
+    require_names(document, start, TURTLES, "turtles.not-a-turtle", "start")
     if not start:
-        message = 'There is no turtle. Add one under [start], like beep = "a1 east".'
-        raise document.error("missing-key", message, "start")
+        raise document.error("missing-key", Message("turtles.no-turtle"), "start")
     turtles: dict[str, Pose] = {}
     for name, text in start.items():
         pose = read_pose(document, text, grid, "start", name)
         cell = grid.cells[pose.square]
-        there = [other.title() for other in turtles if turtles[other].square == pose.square]
-        there += [f"the {CELLS[cell]}"] if cell not in ".~" else []
+        there = [titled(other) for other in turtles if turtles[other].square == pose.square]
+        there += [Message("turtles.the-thing", thing=CELLS[cell])] if cell not in ".~" else []
         if there:
             given = "start" in document.values
             raise InputError(
                 "start-blocked",
-                f"{name.title()} cannot start on {pose.square}: {there[0]} is there. "
-                "Choose a free square under [start].",
+                Message(
+                    "turtles.start-blocked", name=titled(name), square=pose.square, there=there[0]
+                ),
                 document.where(("start", name)) if given else grid.places[pose.square],
             )
         turtles[name] = pose
@@ -85,12 +92,12 @@ def _read_turtles(document: Document, start: Mapping[str, str], grid: Grid) -> d
 
 def _read_modes(document: Document, setting: object, turtles: list[str]) -> dict[str, Mode]:
     by_turtle = setting if isinstance(setting, dict) else dict.fromkeys(turtles, setting)
-    require_names(document, by_turtle, turtles, "a turtle on this board", "mode")
+    require_names(document, by_turtle, turtles, "turtles.not-on-board", "mode")
     modes = {}
     for name in turtles:
         word = str(by_turtle.get(name, Mode.PROGRAM)).strip().lower()
         if word not in list(Mode):
-            message = f"{quoted(word)} is not a mode. {did_you_mean(word, Mode)}"
+            message = not_one_of("turtles.not-a-mode", word, list(Mode))
             raise document.error("bad-value", message, "mode", name)
         modes[name] = Mode(word)
     return modes
@@ -100,12 +107,11 @@ def _read_deck(document: Document, setting: object) -> dict[str, int] | None:
     if isinstance(setting, bool):
         return DECK if setting else None
     if not isinstance(setting, dict):
-        message = '"deck" must be false, or a table like { laser = 2 }.'
-        raise document.error("bad-value", message, "deck")
-    require_names(document, setting, DECK, "a card", "deck")
+        raise document.error("bad-value", Message("turtles.bad-deck"), "deck")
+    require_names(document, setting, DECK, "turtles.not-a-card", "deck")
     for word, count in setting.items():
         if type(count) is not int or count < 0:
-            message = f"The number of {word} cards must be a whole number, 0 or more."
+            message = Message("turtles.bad-count", card=card_name(word))
             raise document.error("bad-value", message, "deck", word)
     return DECK | setting
 
@@ -167,15 +173,15 @@ def _read_label(line: Line, names: list[str]) -> tuple[str | None, bool]:
         return None, False
     if line.label == "frog":
         if len(names) > 1:
-            message = f'Whose frog line is this? Start it with a name, like "{names[0]} frog:".'
+            message = Message("turtles.whose-frog", name=names[0])
             raise InputError("name-missing", message, line.where)
         return names[0], True
     name = line.label.removesuffix(" frog")
     if name not in names:
         advice: Text = did_you_mean(line.label, [*names, "frog"] if len(names) == 1 else names)
         if len(names) == 1 and not suggestion(line.label, [*names, "frog"]):
-            advice = 'Leave out what is before the ":". A name goes after # pupil:'
-        message = f"{quoted(line.label)} is not a turtle on this board. {advice}"
+            advice = Message("turtles.leave-label-out")
+        message = Message("turtles.not-on-board", word=quoted(line.label), advice=advice)
         raise InputError("unknown-name", message, line.where)
     return name, name != line.label
 

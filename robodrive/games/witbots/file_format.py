@@ -12,9 +12,11 @@ from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem
 from robodrive.files.board_parts import (
+    FLOOR,
     BoardFile,
     Grid,
     box_warnings,
+    not_one_of,
     read_grid,
     read_pose,
     read_square,
@@ -30,12 +32,14 @@ from robodrive.games.witbots.rules.field import OBSTACLES_IN_BOX, Field, Rover
 from robodrive.games.witbots.rules.game import EVENT_LABEL, SLOTS, TOKENS, Witbots
 from robodrive.games.witbots.rules.terrain import LAYOUTS, TILE_SIDE, TILES, detached, tile_squares
 from robodrive.model.grid import Pose, Square
+from robodrive.model.scene import BLOCK_TURNER
+from robodrive.model.tokens import Kind
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import did_you_mean, listed, quoted
+from robodrive.text import Message, Text, card_name, did_you_mean, listed, quoted, titled
 
 _X3 = ("x 3", "3x", "\u00d73", "\u00d7 3", "3\u00d7")
 _VOCABULARY = Vocabulary(TOKENS, GAME.noun, {"forward2": FORWARD2, "x3": _X3})
-_CELLS = {".": "floor", "#": "obstacle", "-": "no ground"}
+_CELLS: dict[str, Text] = {".": FLOOR, "#": Kind.OBSTACLE.text, "-": Message("witbots.no-ground")}
 _RUBBISH = "rubbish"
 _NAME = re.compile(r"[^\W\d_][\w-]{0,19}")
 _HEADING = re.compile(r"round ?\d*")
@@ -48,6 +52,7 @@ class _RoverTable(Table):
 
 
 class _WitbotsFile(BoardFile):
+    last_tables = ("start", "rovers")
     grid: str = ""
     terrain: Any = None
     events: bool = False
@@ -65,35 +70,32 @@ def read_board(document: Document) -> tuple[Witbots, Sequence[Problem]]:
     obstacles = grid.squares_of("#") | grid.squares_of(_RUBBISH).difference(covered)
     board = Field(grid.width, grid.height, grid.squares_of("-"), obstacles, rovers)
     _require_free_squares(document, board)
-    warnings = box_warnings(document, {"obstacles": (len(obstacles), OBSTACLES_IN_BOX)})
+    warnings = box_warnings(
+        document, {"witbots.count-obstacle": (len(obstacles), OBSTACLES_IN_BOX)}
+    )
     return Witbots(board, _read_tokens(document, file.tokens), file.events), warnings
 
 
 def _read_ground(document: Document, file: _WitbotsFile) -> Grid:
     if file.terrain is None:
         if "grid" not in document.values:
-            message = '"grid" is missing. Add grid = ..., or terrain = "standard".'
-            raise document.error("missing-key", message)
+            raise document.error("missing-key", Message("witbots.no-grid"))
         return read_grid(document, file.grid, _CELLS)
     if "grid" in document.values:
-        message = 'This board has both "grid" and "terrain". Keep one of them.'
-        raise document.error("bad-value", message, "terrain")
+        raise document.error("bad-value", Message("witbots.grid-and-terrain"), "terrain")
     layout = _read_layout(document, file.terrain)
     cells: dict[Square, str] = {}
     for name, place in layout.items():
         squares = tile_squares(name, place)
         if shared := squares.keys() & cells.keys():
-            raise document.error(
-                "tiles-overlap",
-                f"The {name} tile lies on another tile, at {min(shared)}. "
-                f"Move it: each tile covers {TILE_SIDE} x {TILE_SIDE} squares.",
-                *("terrain", name),
+            message = Message(
+                "witbots.tiles-overlap", tile=name, square=min(shared), side=TILE_SIDE
             )
+            raise document.error("tiles-overlap", message, "terrain", name)
         cells |= {square: _RUBBISH if rubbish else "." for square, rubbish in squares.items()}
     if apart := detached(layout):
-        message = f"The {apart[0]} tile is not joined to the {next(iter(layout))} tile."
-        advice = "Make the tiles touch along at least one square."
-        raise document.error("tiles-apart", f"{message} {advice}", "terrain", apart[0])
+        message = Message("witbots.tiles-apart", tile=apart[0], first=next(iter(layout)))
+        raise document.error("tiles-apart", message, "terrain", apart[0])
     width, height = (max(values) + 1 for values in zip(*cells, strict=True))
     return Grid(width, height, _bare(width, height) | cells, {})
 
@@ -102,12 +104,13 @@ def _read_layout(document: Document, setting: object) -> Mapping[str, Pose]:
     if isinstance(setting, str):
         if (word := setting.strip().lower()) in LAYOUTS:
             return LAYOUTS[word]
-        message = f"{quoted(setting)} is not a layout. {did_you_mean(word, LAYOUTS)}"
+        message = Message(
+            "witbots.not-a-layout", word=quoted(setting), advice=did_you_mean(word, LAYOUTS)
+        )
         raise document.error("bad-value", message, "terrain")
     if not isinstance(setting, dict) or not setting:
-        message = '"terrain" must be "standard", "long", or a table like { crater = "a1 north" }.'
-        raise document.error("bad-value", message, "terrain")
-    require_names(document, setting, TILES, "a terrain tile", "terrain")
+        raise document.error("bad-value", Message("witbots.bad-terrain"), "terrain")
+    require_names(document, setting, TILES, "witbots.not-a-tile", "terrain")
     side = TILE_SIDE * len(TILES)
     table = Grid(side, side, _bare(side, side), {})
     return {
@@ -124,16 +127,13 @@ def _read_rovers(
     document: Document, tables: Mapping[str, _RoverTable], grid: Grid
 ) -> dict[str, Rover]:
     if not 2 <= len(tables) <= 4:
-        raise document.error(
-            "rover-count",
-            f"Witbots needs 2 to 4 rovers, and this board has {len(tables) or 'none'}. "
-            "Give each a heading like [rovers.red], with its start, base and drone.",
-            "rovers",
-        )
+        message_id = "witbots.rover-count" if tables else "witbots.no-rovers"
+        raise document.error("rover-count", Message(message_id, rovers=len(tables)), "rovers")
     rovers = {}
     for name, table in tables.items():
-        if not _NAME.fullmatch(name) or name in (EVENT_LABEL, "lifter") or _HEADING.fullmatch(name):
-            message = f'{quoted(name)} cannot be a rover\'s name. Use one short word, like "red".'
+        is_taken = name in (EVENT_LABEL, BLOCK_TURNER) or _HEADING.fullmatch(name)
+        if is_taken or not _NAME.fullmatch(name):
+            message = Message("witbots.bad-name", word=quoted(name))
             raise InputError("bad-value", message, document.where(("rovers", name), of_key=True))
         rovers[name] = Rover(
             read_pose(document, table.start, grid, "rovers", name, "start"),
@@ -144,36 +144,33 @@ def _read_rovers(
 
 
 def _require_free_squares(document: Document, board: Field) -> None:
-    started: dict[Square, str] = {}
+    started: dict[Square, Text] = {}
     for name, rover in board.rovers.items():
         assert rover.drone
         start = rover.pose.square
         for key, square in {"start": start, "base": rover.base, "drone": rover.drone}.items():
-            there = "no ground" if square in board.holes else board.blocker(name, square)
+            there = _CELLS["-"] if square in board.holes else board.thing_on(name, square)
             if key == "start" and square in started:
-                there = started[square].title()
+                there = started[square]
             if key == "drone" and square == rover.base:
-                there = "its base"
+                there = Message("witbots.its-base")
             if there:
-                raise document.error(
-                    "start-blocked",
-                    f"{name.title()}'s {key} cannot be on {square}: "
-                    f"{there.removesuffix(f' on {square}')} is there. Choose a free square.",
-                    *("rovers", name, key),
-                )
-        started[start] = name
+                message_id = f"witbots.blocked-{key}"
+                message = Message(message_id, name=titled(name), square=square, there=there)
+                raise document.error("start-blocked", message, "rovers", name, key)
+        started[start] = titled(name)
 
 
 def _read_tokens(document: Document, counts: Mapping[str, int]) -> dict[str, int]:
-    require_names(document, counts, TOKENS, "a token", "tokens")
+    require_names(document, counts, TOKENS, "witbots.not-a-token", "tokens")
     for word, count in counts.items():
         if count < 0:
-            message = f"The number of {word} tokens must be 0 or more."
+            message = Message("witbots.bad-count", token=card_name(word))
             raise document.error("bad-value", message, "tokens", word)
     tokens = {**TOKENS, **counts}
     if sum(tokens.values()) < 2 * SLOTS:
-        message = f"A player needs {2 * SLOTS} tokens or more: {SLOTS} play while {SLOTS} recharge."
-        raise document.error("bad-value", f"{message} Raise a count.", "tokens")
+        message = Message("witbots.few-tokens", least=2 * SLOTS, slots=SLOTS)
+        raise document.error("bad-value", message, "tokens")
     return tokens
 
 
@@ -201,7 +198,8 @@ def _read_event(line: Line) -> Line:
     if (joined := "-".join(words)) in EVENTS:
         return replace(line, cards=(Card(joined, line.cards[0].where),))
     if any(word not in EVENTS for word in words):
-        message = f"{quoted(' '.join(words))} is not an event. {did_you_mean(joined, EVENTS)}"
+        advice = did_you_mean(joined, EVENTS)
+        message = Message("witbots.not-an-event", word=quoted(" ".join(words)), advice=advice)
         raise InputError("unknown-word", message, line.cards[0].where)
     return line
 
@@ -209,10 +207,11 @@ def _read_event(line: Line) -> Line:
 def _unknown_label(line: Line, names: list[str], events: bool) -> InputError:
     if line.label is None:
         choices = listed([f'"{name}:"' for name in names], "or")
-        message = f"Whose tokens are these? Start the line with {choices}."
+        message = Message("witbots.whose-tokens", choices=choices)
         return InputError("name-missing", message, line.where)
-    advice = did_you_mean(line.label, [*names, EVENT_LABEL] if events else names)
-    message = f"{quoted(line.label)} is not a rover on this board. {advice}"
+    message = not_one_of(
+        "witbots.not-a-rover", line.label, [*names, EVENT_LABEL] if events else names
+    )
     return InputError("unknown-name", message, line.where)
 
 

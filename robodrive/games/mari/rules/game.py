@@ -11,14 +11,14 @@ from typing import NamedTuple
 from robodrive.errors import InputError, Problem
 from robodrive.games.mari.rules.level import ROBOTS, Crew, Level, running_order
 from robodrive.model.effects import Effect, Won
-from robodrive.model.grid import Square
+from robodrive.model.grid import Square, grid_rows
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.repeats import require_action_limit
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.trace import LEFT_OVER
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import counted, listed
+from robodrive.text import Message, card_name, listed
 
 
 class Insertion(NamedTuple):
@@ -81,8 +81,7 @@ class Mari(Position):
 
     @property
     def grid(self) -> list[str]:
-        rows, columns = range(self.level.height), range(self.level.width)
-        return [" ".join(self.level.cell(Square(c, r)) for c in columns) for r in reversed(rows)]
+        return grid_rows(self.level.width, self.level.height, self.level.cell)
 
     @property
     def battery(self) -> str:
@@ -105,9 +104,8 @@ class Mari(Position):
         if position.outcome is Outcome.WON:
             effects.append(Won(ROBOTS[0], card=effects[-1].card))
         elif not hand and not position.crew.lost:
-            square = position.crew.robots[0].square
-            message = f"No tiles are left, and MARI is on {square}, not on the exit."
-            warnings.append(Problem("out-of-tiles", f"{message} The level is lost.", line.where))
+            message = Message("mari.out-of-tiles", square=position.crew.robots[0].square)
+            warnings.append(Problem("out-of-tiles", message, line.where))
         return Played(turn, position, tuple(effects), tuple(warnings))
 
     def _run(self, cards: Sequence[Card]) -> tuple[Mari, list[Effect], list[Problem]]:
@@ -132,28 +130,20 @@ class Mari(Position):
         """The new tile of a line, which must be a legal insertion."""
         words = tuple(card.word for card in line.cards)
         if len(words) != len(self.line) + 1:
-            raise InputError(
-                "wrong-card-count",
-                f"Cycle {len(self.line) + 1} must have {counted(len(self.line) + 1, 'tile')}, and "
-                f"this line has {len(words)}. Each line is the line before with one tile put in.",
-                line.where,
-            )
+            message = Message("mari.cycle-length", count=len(self.line) + 1, laid=len(words))
+            raise InputError("wrong-card-count", message, line.where)
         slot = next((n for n, word in enumerate(self.line) if word != words[n]), len(self.line))
         card = line.cards[slot]
         if words[slot + 1 :] != self.line[slot:]:
-            gone = Counter(self.line) - Counter(words)
-            rule = f"The {next(iter(gone))} tile cannot be taken back" if gone else None
-            raise InputError(
-                "tiles-moved",
-                f"{rule or 'Placed tiles must keep their order'}. "
-                f'Write the line before, "{" ".join(self.line)}", with one tile put in.',
-                card.where,
-            )
+            before = " ".join(self.line)
+            message = Message("mari.out-of-order", before=before)
+            if gone := list(Counter(self.line) - Counter(words)):
+                message = Message("mari.taken-back", tile=card_name(gone[0]), before=before)
+            raise InputError("tiles-moved", message, card.where)
         if card.word not in self.hand:
             choices = listed(dict.fromkeys(self.hand), "or")
-            message = f"There is no {card.word} tile left in the hand. Use {choices}."
+            message = Message("mari.not-in-hand", tile=card_name(card.word), choices=choices)
             raise InputError("not-in-hand", message, card.where)
-        if any(left == "guards" != right for left, right in pairwise(words)):
-            message = "The guards tile must stay last in the line. Put other tiles to its left."
-            raise InputError("guards-not-last", message, card.where)
+        if any(left == "guards" and right != "guards" for left, right in pairwise(words)):
+            raise InputError("guards-not-last", Message("mari.guards-not-last"), card.where)
         return card

@@ -12,6 +12,7 @@ from robodrive.model.grid import Pose, Square
 from robodrive.model.repeats import with_repeats
 from robodrive.model.result import Result
 from robodrive.model.turn import Card
+from robodrive.text import Message, Text, titled
 
 TILES = (
     *("forward", "forward2", "left", "right", "wait"),
@@ -19,17 +20,12 @@ TILES = (
 )
 ROBOTS = ("mari", "partner")
 
-_NOTES = {
-    "wait": "Wait.",
-    "stop": "Stop: the cycle ends here.",
-    "x2": "The next tile acts twice.",
-    "mirror": "Mirror: the tiles to its left run again, from right to left.",
-}
 
-
-def spoken(piece: str) -> str:
+def spoken(piece: str) -> Text:
     """A piece's name in mid-sentence."""
-    return {"mari": "MARI", "partner": "the partner"}.get(piece, piece.replace("guard", "guard "))
+    if piece.startswith("guard"):
+        return Message("mari.a-guard", number=piece.removeprefix("guard"))
+    return Message("mari.the-partner") if piece == "partner" else titled(piece)
 
 
 def running_order(line: Sequence[Card]) -> list[tuple[Card, int]]:
@@ -95,9 +91,9 @@ class Level:
             return self._patrol(crew, card)
         if card.word == "battery":
             powered = 1 - crew.powered
-            note = Noted(f"The battery flips: it shows {spoken(ROBOTS[powered])}.", card=card)
-            return Result(crew._replace(powered=powered), (note,))
-        return Result(crew, (Noted(_NOTES[card.word], card=card),))
+            note = Message("mari.battery-flips", name=spoken(ROBOTS[powered]))
+            return Result(crew._replace(powered=powered), (Noted(note, card=card),))
+        return Result(crew, (Noted(Message(f"mari.note-{card.word}"), card=card),))
 
     def _drive(self, crew: Crew, squares: int, card: Card) -> Result[Crew]:
         name = ROBOTS[crew.powered]
@@ -118,32 +114,35 @@ class Level:
         """What keeps the powered robot from stepping ahead."""
         ahead = pose.ahead
         if ahead not in self.floor:
-            code, why = "over-border", f"would step over the border from {pose}. The level is lost"
+            code, why = "over-border", "mari.over-border"
         elif any(guard.square == ahead for guard in crew.guards):
-            code, why = "caught", f"runs into the guard on {ahead}. The level is lost"
+            code, why = "caught", "mari.meets-guard"
         elif any(robot.square == ahead for robot in crew.robots):
-            other = spoken(ROBOTS[1 - crew.powered])
-            code, why = "blocked", f"cannot step forward: {other} is on {ahead}"
+            code, why = "blocked", "mari.blocked"
         else:
             return None
-        return Problem(code, f"{('MARI', 'The partner')[crew.powered]} {why}.", card.where)
+        name, other = spoken(ROBOTS[crew.powered]), spoken(ROBOTS[1 - crew.powered])
+        message = Message(why, name=name, other=other, pose=pose, ahead=ahead)
+        return Problem(code, message, card.where)
 
     def _patrol(self, crew: Crew, card: Card) -> Result[Crew]:
         guards = list(crew.guards)
         guarded = {guard.square for guard in guards}
         robots = {pose.square: name for name, pose in zip(ROBOTS, crew.robots, strict=False)}
-        effects: list[Effect] = [] if guards else [Noted("There are no guards.", card=card)]
+        effects: list[Effect] = [] if guards else [Noted(Message("mari.no-guards"), card=card)]
         for index, guard in enumerate(crew.guards):
             name, ahead = f"guard{index + 1}", guard.ahead
             if ahead in robots:
-                why = f"Guard {index + 1} catches {spoken(robots[ahead])} on {ahead}."
+                why = Message(
+                    "mari.catches", number=index + 1, name=spoken(robots[ahead]), square=ahead
+                )
                 return Result(
                     crew._replace(guards=tuple(guards), lost=True),
                     (*effects, Blocked(name, card=card)),
-                    Problem("caught", f"{why} The level is lost.", card.where),
+                    Problem("caught", why, card.where),
                 )
             if ahead in guarded or ahead not in self.floor:
-                effects.append(Noted(f"Guard {index + 1} has no way ahead, and stays.", card=card))
+                effects.append(Noted(Message("mari.guard-stays", number=index + 1), card=card))
                 continue
             guards[index] = guard.moved()
             guarded ^= {guard.square, ahead}

@@ -10,12 +10,12 @@ from robodrive.errors import NOWHERE, InputError, Problem, Where
 from robodrive.games.rotodo.rules.move import TURNS, Move
 from robodrive.games.rotodo.rules.nodes import Bar, Nodes, Side, each_bit
 from robodrive.model.effects import BlockRotated, Effect, Noted, TokenChanged, Won
-from robodrive.model.grid import Square, block_squares
+from robodrive.model.grid import Square, block_squares, grid_rows
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Line, Turn
-from robodrive.text import listed
+from robodrive.text import Message, Text, listed, sentences, titled
 
 Standing = tuple[Nodes, Side, int]
 """What counts for a repetition: the nodes, the side to move and the marker's bit."""
@@ -67,13 +67,14 @@ class Rotodo(Position):
 
     @cached_property
     def scene(self) -> Scene:
-        tokens = {self.nodes.token(square) for row in self._rows() for square in row}
+        columns, rows = range(self.nodes.width), range(self.nodes.height)
+        tokens = {self.nodes.token(Square(column, row)) for row in rows for column in columns}
         tokens |= {Token(Kind.MARKER, self.marker)} if self.marker else set()
         return Scene(self.nodes.width, self.nodes.height, frozenset(tokens), {})
 
     @property
     def grid(self) -> list[str]:
-        return [" ".join(map(self.nodes.cell, row)) for row in self._rows()]
+        return grid_rows(self.nodes.width, self.nodes.height, self.nodes.cell)
 
     @property
     def marker_bit(self) -> int:
@@ -93,19 +94,17 @@ class Rotodo(Position):
         nodes, mover = self.nodes, self.to_move
         last = Square(nodes.width - 2, nodes.height - 2)
         if not (0 <= corner.column <= last.column and 0 <= corner.row <= last.row):
-            message = (
-                f"The block at {corner} does not fit on the board. Name a block by its "
-                f"bottom-left square, from a1 to {last}."
+            return Problem(
+                "off-board", Message("rotodo.off-board", corner=corner, last=last), where
             )
-            return Problem("off-board", message, where)
         if corner == self.marker:
-            code = "marked-block"
-            reason = "it is the block of the move just before (rule 1). Choose another block."
+            code, reason = "marked-block", Message("rotodo.marked-block")
         elif (bar := nodes.bar(mover, nodes.bit(corner))) is not None:
             code, reason = self._explain(bar, corner)
         else:
             return None
-        message = f"{str(mover).title()} cannot turn the block at {corner}: {reason}"
+        name = titled(str(mover))
+        message = Message("rotodo.cannot-turn", name=name, corner=corner, reason=reason)
         return Problem(code, message, where)
 
     def flips_on_offer(self, move: Move) -> dict[Square, Side]:
@@ -131,7 +130,7 @@ class Rotodo(Position):
         ]
         after = Rotodo(nodes, mover.other, move.corner, nodes.winner(mover))
         if after.winner is not None:
-            unplayed = "This move wins, and a winning move earns no flip, so none is made."
+            unplayed = Message("rotodo.win-earns-no-flip")
             warnings = [Problem("left-over", unplayed, up.where) for up in line.cards[2:3]]
             effects.append(Won(str(after.winner), card=card))
             return Played(turn, after, tuple(effects), tuple(warnings))
@@ -144,69 +143,56 @@ class Rotodo(Position):
             effects.append(TokenChanged(base, nodes.token(square), card=flip))
         standing = (nodes, after.to_move, after.marker_bit)
         after = replace(after, nodes=nodes, history=self.history.adding(standing))
-        if reason := after._why_drawn(standing):
+        if why := after._why_drawn(standing):
             after = replace(after, drawn=True)
-            effects.append(Noted(f"The game is drawn: {reason}.", card=card))
+            effects.append(Noted(why, card=card))
         return Played(turn, after, tuple(effects))
-
-    def _rows(self) -> list[list[Square]]:
-        columns, rows = range(self.nodes.width), range(self.nodes.height)
-        return [[Square(column, row) for column in columns] for row in reversed(rows)]
 
     def _legal_move(self, line: Line) -> Move:
         if line.label not in (None, str(self.to_move)):
-            message = f"It is {self.to_move}'s move. Grey moves first, and then sides take turns."
+            message = Message("rotodo.out-of-turn", side=self.to_move)
             raise InputError("out-of-turn", message, line.where)
         move = Move.read(line)
         if problem := self.why_not(move.corner, line.cards[0].where):
             raise InputError.from_problem(problem)
         return move
 
-    def _explain(self, bar: Bar, corner: Square) -> tuple[str, str]:
+    def _explain(self, bar: Bar, corner: Square) -> tuple[str, Message]:
         mover, other = self.to_move, self.to_move.other
         if bar is Bar.NO_OWN_NODE:
-            return "no-own-node", f"it holds no {mover} node (rule 2). Choose a block that does."
+            return "no-own-node", Message("rotodo.no-own-node", mover=mover)
         kind = Kind.UP_NODE if bar is Bar.UP_NODE else Kind.MAIN_NODE
         square = next(s for s in block_squares(corner) if self.nodes.at(s) == (other, kind))
-        reason = f"it holds {other}'s {kind} on {square} but no strong {mover} node (rule 3)"
-        if bar is Bar.MAIN_NODE:
-            reason += (
-                f". That MainNode is not isolated, and no {mover} BaseNode next to it in the "
-                f"block is linked to {mover}'s MainNode"
-            )
-        return "strong-node", f"{reason}. Choose another block."
+        message_id = "rotodo.holds-up-node" if bar is Bar.UP_NODE else "rotodo.holds-main-node"
+        return "strong-node", Message(message_id, mover=mover, other=other, square=square)
 
-    def _why_no_flip(self, move: Move, square: Square) -> str:
+    def _why_no_flip(self, move: Move, square: Square) -> Text:
+        advice = Message("rotodo.remove-flip", square=square)
         if offers := sorted(self.flips_on_offer(move)):
-            names = [*map(str, offers[:12]), *(["another in their lines"] if offers[12:] else [])]
-            advice = f"Flip {listed(names, 'or')}, or none."
-        else:
-            advice = f'Remove "up {square}".'
-        return f"{square} cannot be flipped: {self._flip_rule(move, square)}. {advice}"
+            more = [Message("rotodo.more-flips")] if offers[12:] else []
+            advice = Message("rotodo.flip-these", choices=listed([*offers[:12], *more], "or"))
+        return sentences(self._flip_rule(move, square), advice)
 
-    def _flip_rule(self, move: Move, square: Square) -> str:
+    def _flip_rule(self, move: Move, square: Square) -> Message:
         before = self.nodes
         if square.column >= before.width or square.row >= before.height:
-            return "it is off the board"
+            return Message("rotodo.flip-off-board", square=square)
         after = before.rotated(before.bit(move.corner), move.quarter_turns)
         side, kind = after.at(square)
         if kind is not Kind.BASE_NODE:
-            return f"after the turn it holds {side}'s {kind}, and only a BaseNode flips"
+            return Message("rotodo.flip-not-base", square=square, side=side, kind=kind)
         lines = after.lines(side, before.bit(square))
         if not lines:
-            return (
-                f"after the turn it is in no line (a whole column of {side} BaseNodes, or a whole "
-                f"row of them in {side.other}'s half)"
-            )
+            return Message("rotodo.flip-no-line", square=square, side=side, other=side.other)
         if set(lines) <= set(before.lines(side, before.bit(square))):
-            return "its line was there before the move, and only a new line earns a flip"
+            return Message("rotodo.flip-old-line", square=square)
         if square in self.flips_on_offer(move._replace(flips=())):
-            return "its line has had its flip, and is no longer whole"
-        return f"the block held a strong {side} node, so the new line earns {side} nothing"
+            return Message("rotodo.flip-used", square=square)
+        return Message("rotodo.flip-strong-node", square=square, side=side)
 
-    def _why_drawn(self, standing: Standing) -> str | None:
+    def _why_drawn(self, standing: Standing) -> Message | None:
         if self.history.count(standing) >= 3:
-            return "the same position stands for the third time"
+            return Message("rotodo.drawn-repeated")
         if not any(self.nodes.open_corners(self.to_move, self.marker_bit)):
-            return f"{self.to_move} has no legal move"
+            return Message("rotodo.drawn-no-move", side=self.to_move)
         return None

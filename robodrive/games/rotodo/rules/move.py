@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from robodrive.errors import InputError
+from robodrive.errors import InputError, Where
 from robodrive.model.grid import Square
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import quoted
+from robodrive.text import Message, quoted
 
 TURNS = {"cw": -1, "ccw": 1, "half": 2}
 """In quarter turns counter-clockwise, seen from above."""
 UP = "up"
 
 _WORDS = {quarter_turns: word for word, quarter_turns in TURNS.items()}
-_SHAPE = 'Write one move a line, like "a2 cw" or "a2 cw up a4".'
 
 
 class Move(NamedTuple):
@@ -37,22 +36,26 @@ class Move(NamedTuple):
         """Raises InputError unless the cards are a square, a turn, and any `up SQUARE` pairs."""
         cards = line.cards
         if not cards:
-            raise InputError("bad-move", f"This line has no move. {_SHAPE}", line.where)
-        corner = _square(cards[0], "A move starts with the bottom-left square of its block")
+            raise _misshapen(Message("rotodo.no-move"), line.where)
+        corner = _square(cards[0], "rotodo.corner-first")
         if len(cards) < 2 or cards[1].word not in TURNS:
-            message = f"Which way does the block at {corner} turn? Follow it with cw, ccw or half."
+            message = Message("rotodo.which-way", corner=corner)
             raise InputError("bad-move", message, cards[:2][-1].where)
         flips = []
         for at in range(2, len(cards), 2):
             if cards[at].word != UP:
-                message = f"{quoted(cards[at].word)} comes after the end of the move. {_SHAPE}"
-                raise InputError("bad-move", message, cards[at].where)
-            flips.append(_square(cards[at : at + 2][-1], '"up" needs the square of a node to flip'))
+                message = Message("rotodo.after-the-end", word=quoted(cards[at].word))
+                raise _misshapen(message, cards[at].where)
+            flips.append(_square(cards[at : at + 2][-1], "rotodo.flip-needs-square"))
         return cls(corner, TURNS[cards[1].word], tuple(flips))
 
 
-def _square(card: Card, rule: str) -> Square:
+def _square(card: Card, rule_id: str) -> Square:
     try:
         return Square.parse(card.word)
     except ValueError:
-        raise InputError("bad-move", f"{rule}. {_SHAPE}", card.where) from None
+        raise _misshapen(Message(rule_id), card.where) from None
+
+
+def _misshapen(fault: Message, where: Where) -> InputError:
+    return InputError("bad-move", Message("rotodo.bad-move", fault=fault), where)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from robodrive.model.grid import Square
 from robodrive.model.tokens import Kind, Token
+from robodrive.text import Name
 
 
 class Side(IntEnum):
@@ -23,6 +24,10 @@ class Side(IntEnum):
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
+
+    @property
+    def text(self) -> Name:
+        return Name(f"owner.{self}", str(self))
 
     @property
     def other(self) -> Side:

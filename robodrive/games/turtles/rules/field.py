@@ -21,6 +21,7 @@ from robodrive.model.result import Result
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Card
+from robodrive.text import Message, titled
 
 CELLS = {"#": Kind.STONE, "I": Kind.ICE, "~": Kind.PUDDLE, "C": Kind.CRATE, "J": Kind.JEWEL}
 _SPELLINGS = {kind: cell for cell, kind in CELLS.items()}
@@ -74,13 +75,19 @@ class Field:
             ]
         elif thing is Kind.CRATE:
             if obstacle := self._obstacle(after.ahead):
-                why = f"cannot push the crate on {after.square}: {obstacle} is behind it"
+                why = Message(
+                    "turtles.cannot-push",
+                    name=titled(turtle),
+                    square=after.square,
+                    obstacle=obstacle,
+                )
                 return self._blocked(turtle, card, why)
             things = {**self._without(after.square), after.ahead: thing}
             pushed = TokenChanged(Token(thing, after.square), Token(thing, after.ahead), card=card)
             effects.insert(0, pushed)
         elif obstacle := self._obstacle(after.square):
-            return self._blocked(turtle, card, f"cannot step forward: {obstacle} is in the way")
+            why = Message("turtles.cannot-step", name=titled(turtle), obstacle=obstacle)
+            return self._blocked(turtle, card, why)
         return Result(self._with(turtle, after, things, winners), tuple(effects))
 
     def _with(
@@ -98,27 +105,26 @@ class Field:
         zapped = Zapped(turtle, square if self._holds(square) else None, card=card)
         if self.things.get(square) is not Kind.ICE:
             obstacle = self._obstacle(square)
-            why = f"it meets {obstacle}" if obstacle else "it reaches one square only"
-            message = f"{turtle.title()}'s laser melts nothing: {why}."
+            message_id = "turtles.laser-meets" if obstacle else "turtles.laser-short"
+            message = Message(message_id, name=titled(turtle), obstacle=obstacle)
             warning = Problem("laser-missed", message, card.where)
             return Result(self, (zapped, Blocked(turtle, card=card)), warning)
         melted = TokenChanged(Token(Kind.ICE, square), Token(Kind.PUDDLE, square), card=card)
         field = replace(self, things=self._without(square), puddles=self.puddles | {square})
         return Result(field, (zapped, melted))
 
-    def _blocked(self, turtle: str, card: Card, why: str) -> Result[Field]:
-        warning = Problem("blocked", f"{turtle.title()} {why}.", card.where)
-        return Result(self, (Blocked(turtle, card=card),), warning)
+    def _blocked(self, turtle: str, card: Card, why: Message) -> Result[Field]:
+        return Result(self, (Blocked(turtle, card=card),), Problem("blocked", why, card.where))
 
-    def _obstacle(self, square: Square) -> str | None:
-        """What fills a square, in words; None for bare floor or a puddle."""
+    def _obstacle(self, square: Square) -> Message | None:
+        """What fills a square, as a noun phrase. None for bare floor or a puddle."""
         if not self._holds(square):
-            return "the edge of the board"
+            return Message("turtles.edge")
         if thing := self.things.get(square):
-            return f"the {thing} on {square}"
+            return Message("turtles.thing-on", thing=thing, square=square)
         for name, pose in self.turtles.items():
             if pose.square == square and name not in self.winners:
-                return f"{name.title()} on {square}"
+                return Message("turtles.turtle-on", name=titled(name), square=square)
         return None
 
     def _holds(self, square: Square) -> bool:

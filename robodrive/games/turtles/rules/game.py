@@ -9,11 +9,11 @@ from robodrive.errors import InputError, Problem
 from robodrive.games.turtles.rules.deck import Mode, require_legal
 from robodrive.games.turtles.rules.field import Field
 from robodrive.model.effects import Effect, Moved, Noted, TokenChanged, Turned
-from robodrive.model.grid import Pose, Square
+from robodrive.model.grid import Pose, grid_rows
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.scene import Scene
 from robodrive.model.turn import Address, Card, Line, Turn
-from robodrive.text import listed
+from robodrive.text import Message, card_name, listed, titled
 
 HELD_CARDS = 1_000
 """The most that one turtle can lay while it waits for a jewel."""
@@ -63,10 +63,7 @@ class Turtles(Position):
 
     @property
     def grid(self) -> list[str]:
-        return [
-            " ".join(self.board.cell(Square(column, row)) for column in range(self.board.width))
-            for row in reversed(range(self.board.height))
-        ]
+        return grid_rows(self.board.width, self.board.height, self.board.cell)
 
     @property
     def pieces(self) -> Mapping[str, Pose]:
@@ -112,18 +109,15 @@ class Turtles(Position):
         if line.label is None and len(names) == 1:
             return names[0]
         choices = listed([f'"{name}:"' for name in names], "or")
-        message = f"Whose turn is this? Start the line with {choices}."
-        raise InputError("name-missing", message, line.where)
+        raise InputError("name-missing", Message("turtles.whose-turn", choices=choices), line.where)
 
     def _bug(self, turn: Turn, turtle: str) -> Played:
         card = turn.lines[-1].cards[0]
         if self.last is None or self.last.turtle != turtle:
-            message = (
-                f'"bug" must come straight after a turn of {turtle.title()}\'s. Move it there.'
-            )
+            message = Message("turtles.bug-too-late", name=titled(turtle))
             raise InputError("bad-bug", message, card.where)
         position, undoing = self._undone(self.last)
-        note = Noted(f"Bug! {turtle.title()} takes the turn back.", card=card)
+        note = Noted(Message("turtles.bug", name=titled(turtle)), card=card)
         return Played(turn, position, (note, *undoing))
 
     def _undone(self, last: _LastTurn) -> tuple[Turtles, tuple[Effect, ...]]:
@@ -136,8 +130,9 @@ class Turtles(Position):
         held_before = self.held.get(turtle, ())
         cards = held_before + laid
         if held_before and len(cards) > HELD_CARDS:
-            message = f"A turtle can hold at most {HELD_CARDS:,} cards back. Lay fewer."
-            raise InputError("too-large", message, turn.where)
+            raise InputError(
+                "too-large", Message("turtles.holds-too-many", most=HELD_CARDS), turn.where
+            )
         position = replace(
             self, took_turns=self.took_turns | {turtle}, card_count=len(laid) + len(frog)
         )
@@ -145,8 +140,8 @@ class Turtles(Position):
             last = _LastTurn(turtle, self.board, held_before, ())
             held = (*held_before, laid[0].at(Address(None, len(held_before))))
             position = replace(position, held={**self.held, turtle: held}, last=last)
-            note = Noted(f"{turtle.title()} holds {laid[0].word} back.", card=laid[0])
-            return Played(turn, position, (note,))
+            note = Message("turtles.holds", name=titled(turtle), card=card_name(laid[0].word))
+            return Played(turn, position, (Noted(note, card=laid[0]),))
         played = position._run(Played(turn, position, ()), turtle, _with_calls(cards, frog))
         assert isinstance(played.position, Turtles)
         if turtle not in played.position.winners:
@@ -177,8 +172,9 @@ class Turtles(Position):
     def _left_over(self, turtle: str, first: Card | Line) -> tuple[Turtles, tuple[Problem, ...]]:
         if turtle in self.warned:
             return self, ()
-        message = f"{turtle.title()} already has a jewel, so the cards from here on are not played."
-        warning = Problem("left-over", message, first.where)
+        warning = Problem(
+            "left-over", Message("turtles.left-over", name=titled(turtle)), first.where
+        )
         return replace(self, warned=self.warned | {turtle}), (warning,)
 
 

@@ -10,13 +10,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from robodrive.model.turn import Card
+from robodrive.text import Message, Text
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     """It treats every rover alike. With no field set, nothing happens."""
 
-    text: str
+    text: Text
     slots: tuple[int, ...] = (0, 1, 2, 3)
     """Which of a rover's four tokens run, in order."""
     acts_as: Mapping[str, str] = field(default_factory=dict)
@@ -38,24 +39,24 @@ class Event:
 NO_EVENT = Event("")
 
 EVENTS = {
-    "calm": Event("All is quiet on Mars."),
+    "calm": Event(Message("witbots.event-calm")),
     "crossed-wires": Event(
-        "Left turns right, and right turns left.", acts_as={"left": "right", "right": "left"}
+        Message("witbots.event-crossed-wires"), acts_as={"left": "right", "right": "left"}
     ),
     "soft-sand": Event(
-        "Forward2 and dash go one square, like forward.",
+        Message("witbots.event-soft-sand"),
         acts_as={"forward2": "forward", "dash": "forward"},
     ),
-    "rewind": Event("Tokens run from last to first.", slots=(3, 2, 1, 0)),
-    "static": Event("Everyone's first token is skipped.", slots=(1, 2, 3)),
-    "sunset": Event("Everyone's last token is skipped.", slots=(0, 1, 2)),
-    "tailwind": Event("Each rover is blown one square ahead.", wind=0),
-    "headwind": Event("Each rover is blown one square back.", wind=2),
-    "crosswind": Event("Each rover is blown one square to its right.", wind=-1),
-    "dust-devil": Event("Each rover is spun a quarter turn to the left.", spin=1),
-    "rockfall": Event("An obstacle lands two squares ahead of each rover.", obstacle_ahead=2),
-    "marsquake": Event("The obstacles next to each rover crumble.", crumbles=True),
-    "sunshine": Event("This round's tokens can be used again next round.", recharges=True),
+    "rewind": Event(Message("witbots.event-rewind"), slots=(3, 2, 1, 0)),
+    "static": Event(Message("witbots.event-static"), slots=(1, 2, 3)),
+    "sunset": Event(Message("witbots.event-sunset"), slots=(0, 1, 2)),
+    "tailwind": Event(Message("witbots.event-tailwind"), wind=0),
+    "headwind": Event(Message("witbots.event-headwind"), wind=2),
+    "crosswind": Event(Message("witbots.event-crosswind"), wind=-1),
+    "dust-devil": Event(Message("witbots.event-dust-devil"), spin=1),
+    "rockfall": Event(Message("witbots.event-rockfall"), obstacle_ahead=2),
+    "marsquake": Event(Message("witbots.event-marsquake"), crumbles=True),
+    "sunshine": Event(Message("witbots.event-sunshine"), recharges=True),
 }
 
 

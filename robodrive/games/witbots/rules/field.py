@@ -23,6 +23,7 @@ from robodrive.model.result import Result
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Card
+from robodrive.text import Message, titled
 
 OBSTACLES_IN_BOX = 16
 
@@ -56,23 +57,28 @@ class Field:
     def cell(self, square: Square) -> str:
         return "-" if square in self.holes else "#" if square in self.obstacles else "."
 
-    def blocker(self, name: str | None, square: Square) -> str | None:
-        """What keeps a rover off a square, in words. Other rovers never do."""
+    def blocker(self, name: str | None, square: Square) -> Message | None:
+        """What keeps a rover off a square, as a noun phrase. Other rovers never do."""
         inside = 0 <= square.column < self.width and 0 <= square.row < self.height
         if not inside or square in self.holes:
-            return "the edge of the ground"
+            return Message("witbots.edge")
+        thing = self.thing_on(name, square)
+        return thing and Message("witbots.thing-on", thing=thing, square=square)
+
+    def thing_on(self, name: str | None, square: Square) -> Message | None:
+        """An obstacle, or another rover's base or drone."""
         if square in self.obstacles:
-            return f"the obstacle on {square}"
+            return Message("witbots.the-obstacle")
         for other, rover in self.rovers.items():
             if other != name and square in (rover.base, rover.drone):
-                thing = Kind.BASE if square == rover.base else Kind.DRONE
-                return f"{other.title()}'s {thing} on {square}"
+                message_id = "witbots.base-of" if square == rover.base else "witbots.drone-of"
+                return Message(message_id, name=titled(other))
         return None
 
     def act(self, name: str, word: str, card: Card) -> Result[Field]:
         """One action. `word` is the card's own, unless an event has changed what it does."""
         if word == "x3":
-            return Result(self, (Noted("The next token acts three times.", card=card),))
+            return Result(self, (Noted(Message("witbots.three-times"), card=card),))
         if word in ("left", "right"):
             result = self._turn(name, 1 if word == "left" else -1, card)
         elif word == "clear":
@@ -92,8 +98,8 @@ class Field:
         if event.wind is not None:
             square = pose.turned(event.wind).ahead
             if blocker := self.blocker(name, square):
-                note = Noted(f"{name.title()} stays put: {blocker} is in the way.", card=card)
-                return Result(self, (note,))
+                note = Message("witbots.stays-put", name=titled(name), blocker=blocker)
+                return Result(self, (Noted(note, card=card),))
             return self._move(name, Pose(square, pose.facing), card)
         if event.crumbles:
             gone = [square for square in pose.square.neighbours() if square in self.obstacles]
@@ -109,19 +115,20 @@ class Field:
             ahead = square.step(facing)
             if blocker := self.blocker(name, ahead):
                 if wanted:
-                    how_far = "forward" if wanted == 1 else "two squares"
-                    why = f"cannot go {how_far}: {blocker} is in the way"
+                    message_id = "witbots.cannot-go-one" if wanted == 1 else "witbots.cannot-go-two"
+                    why = Message(message_id, name=titled(name), blocker=blocker)
                     return self._bug(name, "blocked", why, card)
                 break
             square = ahead
         if square == before.square:
-            return Result(self, (Noted(f"{name.title()} has no room to dash.", card=card),))
+            return Result(self, (Noted(Message("witbots.no-room", name=titled(name)), card=card),))
         return self._move(name, Pose(square, facing), card)
 
     def _clear(self, name: str, card: Card) -> Result[Field]:
         ahead = self.rovers[name].pose.ahead
         if ahead not in self.obstacles:
-            return self._bug(name, "nothing-to-clear", "has no obstacle ahead to clear", card)
+            why = Message("witbots.nothing-to-clear", name=titled(name))
+            return self._bug(name, "nothing-to-clear", why, card)
         field, effects, _ = self._remove([ahead], card)
         return Result(field, (Zapped(name, ahead, card=card), *effects))
 
@@ -130,7 +137,7 @@ class Field:
         rover = self.rovers[name]
         if rover.pose.square == rover.drone:
             return self._with(name, rover._replace(drone=None)), (
-                Noted(f"{name.title()} picks up its drone.", card=card),
+                Noted(Message("witbots.picks-up", name=titled(name)), card=card),
                 TokenChanged(Token(Kind.DRONE, rover.pose.square, name), None, card=card),
             )
         if rover.pose.square == rover.base and rover.drone is None:
@@ -160,9 +167,8 @@ class Field:
         landed = TokenChanged(None, Token(Kind.OBSTACLE, square), card=card)
         return Result(replace(self, obstacles=self.obstacles | {square}), (landed,))
 
-    def _bug(self, name: str, code: str, why: str, card: Card) -> Result[Field]:
-        warning = Problem(code, f"{name.title()} {why}.", card.where)
-        return Result(self, (Blocked(name, card=card),), warning)
+    def _bug(self, name: str, code: str, why: Message, card: Card) -> Result[Field]:
+        return Result(self, (Blocked(name, card=card),), Problem(code, why, card.where))
 
     def _with(self, name: str, rover: Rover) -> Field:
         return replace(self, rovers={**self.rovers, name: rover})

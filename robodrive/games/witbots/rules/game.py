@@ -10,13 +10,13 @@ from robodrive.errors import InputError, Problem
 from robodrive.games.witbots.rules.events import EVENTS, NO_EVENT, Event, top_card
 from robodrive.games.witbots.rules.field import Field
 from robodrive.model.effects import Effect, Noted
-from robodrive.model.grid import Square
+from robodrive.model.grid import grid_rows
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.repeats import require_action_limit, with_repeats
 from robodrive.model.scene import Scene
 from robodrive.model.trace import LEFT_OVER
 from robodrive.model.turn import Card, Line, Turn
-from robodrive.text import counted, did_you_mean, listed, quoted
+from robodrive.text import Message, Name, card_name, did_you_mean, listed, quoted, sentences, titled
 
 TOKENS = {"forward": 2, "forward2": 1, "dash": 1, "left": 2, "right": 2, "x3": 1, "clear": 1}
 SLOTS = 4
@@ -59,8 +59,7 @@ class Witbots(Position):
 
     @property
     def grid(self) -> list[str]:
-        rows, columns = range(self.board.height), range(self.board.width)
-        return [" ".join(self.board.cell(Square(c, r)) for c in columns) for r in reversed(rows)]
+        return grid_rows(self.board.width, self.board.height, self.board.cell)
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -93,16 +92,12 @@ class Witbots(Position):
         """Check one rover's choice, which a table can do before the others have chosen."""
         name = line.label or ""
         if name not in self.board.rovers:
-            message = f"{quoted(name)} is not a rover on this board. "
-            message += str(did_you_mean(name, self.board.rovers))
+            advice = did_you_mean(name, self.board.rovers)
+            message = Message("witbots.not-a-rover", word=quoted(name), advice=advice)
             raise InputError("unknown-name", message, line.where)
         if len(line.cards) != SLOTS:
-            raise InputError(
-                "wrong-card-count",
-                f"A rover plays exactly {SLOTS} tokens a round, and this line has "
-                f"{len(line.cards)}. Write each round on a line of its own.",
-                line.where,
-            )
+            message = Message("witbots.line-length", slots=SLOTS, laid=len(line.cards))
+            raise InputError("wrong-card-count", message, line.where)
         available = self.available(name)
         used: Counter[str] = Counter()
         for card in line.cards:
@@ -137,22 +132,22 @@ class Witbots(Position):
                 self.require_legal(line)
         missing = [name for name in self.board.rovers if name not in lines]
         if missing or len(lines) != len(turn.lines):
-            advice = "Give every rover exactly one line in each round."
-            lack = f"no line for {listed(missing, 'or')}" if missing else "a line twice"
-            message = f"Round {self.round} has {lack}. {advice}"
+            message_id = "witbots.line-missing" if missing else "witbots.line-twice"
+            message = Message(message_id, round=self.round, names=listed(missing, "or"))
             raise InputError("uneven-rounds", message, turn.where)
         return lines
 
     def _unavailable(self, name: str, card: Card, needed: int) -> InputError:
         owned = self.tokens.get(card.word, 0)
         free = [word for word, count in self.available(name).items() if count]
-        choice = f"This round it can choose from {listed(free)}."
+        choice = Message("witbots.can-choose", tokens=listed(free))
+        rover, token = titled(name), card_name(card.word)
         if needed > owned:
-            has = counted(owned, f"{card.word} token") if owned else f"no {card.word} token"
-            message = f"{name.title()} has {'only ' if owned else ''}{has}. {choice}"
-            return InputError("deck-exceeded", message, card.where)
-        message = f"{name.title()}'s {card.word} token is recharging after round {self.round - 1}."
-        return InputError("recharging", f"{message} {choice}", card.where)
+            message_id = "witbots.has-only" if owned else "witbots.has-none"
+            lack = Message(message_id, name=rover, token=token, count=owned)
+            return InputError("deck-exceeded", sentences(lack, choice), card.where)
+        lack = Message("witbots.recharging", name=rover, token=token, round=self.round - 1)
+        return InputError("recharging", sentences(lack, choice), card.where)
 
     def _draw(self, line: Line | None) -> Card | None:
         if line is None:
@@ -161,25 +156,22 @@ class Witbots(Position):
             shuffles = (self.round - 1) // len(EVENTS)
             return Card(top_card(self.events_left, self.event_seed, shuffles))
         if not self.events:
-            message = "This board has no events. Remove this line, or give it events = true."
-            raise InputError("events-off", message, line.where)
+            raise InputError("events-off", Message("witbots.events-off"), line.where)
         if len(line.cards) != 1:
-            message = 'A round has one event. Name one, like "event: calm".'
-            raise InputError("wrong-card-count", message, line.where)
+            raise InputError("wrong-card-count", Message("witbots.one-event"), line.where)
         card = line.cards[0]
         if card.word not in self.events_left:
-            raise InputError(
-                "event-used",
-                f"{quoted(card.word)} is not in the deck: a card that has been drawn comes back "
-                f"only after all {len(EVENTS)} have. Use {listed(self.events_left, 'or')}.",
-                card.where,
-            )
+            word, left = quoted(card.word), listed(self.events_left, "or")
+            message = Message("witbots.drawn-already", word=word, deck=len(EVENTS), choices=left)
+            raise InputError("event-used", message, card.where)
         return card
 
     def _after_event(self, card: Card) -> tuple[Witbots, list[Effect]]:
         event = EVENTS[card.word]
-        title = card.word.replace("-", " ").capitalize()
-        effects: list[Effect] = [Noted(f"{title}! {event.text}", card=card)]
+        note = Message(
+            "witbots.drawn", title=Name(f"event.{card.word}", card.word), text=event.text
+        )
+        effects: list[Effect] = [Noted(note, card=card)]
         board = self.board
         for name in self.order:
             board, caused, _ = board.weather(name, event, card)
