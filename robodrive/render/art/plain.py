@@ -18,8 +18,8 @@ def plain_look(name: str, players: Sequence[str]) -> Look:
 _DISC = outlined(oval(0, 0, 36), SILVER)
 _PICTURES: dict[str, Picture] = {"plain-token": _DISC, "plain-card": card(SILVER)}
 for _name, _livery in LIVERIES.items():
-    _body = outlined("M0 -46L32 -12V40H-32V-12Z", _livery.colour)
-    _PICTURES[f"plain-piece-{_name}"] = group(_body, side_lamps(32, -12), _livery.badged())
+    _body = outlined("M0 -46L42 42L0 28L-42 42Z", _livery.colour)
+    _PICTURES[f"plain-piece-{_name}"] = group(_body, side_lamps(32, 20), _livery.badged())
     _PICTURES[f"plain-token-{_name}"] = group(_DISC, _livery.badged(_livery.colour))
 
 PLAIN = Art(_PICTURES, "plain-piece-teal", plain_look)
