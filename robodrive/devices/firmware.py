@@ -16,16 +16,7 @@ from robodrive.errors import DeviceError, InputError
 from robodrive.links.base import Link
 from robodrive.text import Message, quoted
 from robodrive.wire import messages
-from robodrive.wire.messages import (
-    NAME_BYTES,
-    NO_BATTERY,
-    QUEUE_LENGTH,
-    ReadValues,
-    Save,
-    SetName,
-    SetValue,
-    Welcome,
-)
+from robodrive.wire.messages import ReadValues, Save, SetName, SetValue, Welcome
 from robodrive.wire.schema import Command, Query, Reply, Setting, Vocabulary
 from robodrive.wire.session import (
     HEARTBEAT_S,
@@ -46,7 +37,7 @@ SPARE_S = 10.0
 LONGEST_HOLD_S = 30.0
 """In all, for one command. A device on hold may have magnets on, which must not be for ever."""
 _STORING_S = 5.0
-_NAME = re.compile(rf"[A-Za-z0-9_-]{{1,{NAME_BYTES}}}")
+_NAME = re.compile(rf"[A-Za-z0-9_-]{{1,{messages.NAME_BYTES}}}")
 
 
 def check_name(name: str) -> None:
@@ -54,8 +45,8 @@ def check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise InputError(
             "bad-name",
-            f"A robot cannot be called {quoted(name)}. Use 1 to {NAME_BYTES} English letters, "
-            "digits, hyphens or underscores.",
+            f"A robot cannot be called {quoted(name)}. Use 1 to {messages.NAME_BYTES} English "
+            "letters, digits, hyphens or underscores.",
         )
 
 
@@ -72,7 +63,7 @@ class FirmwareDriver(Driver):
     """After a fault, every command raises that fault again until `stop` has been confirmed."""
 
     vocabulary: ClassVar[Vocabulary]
-    queue_depth = QUEUE_LENGTH
+    queue_depth = messages.QUEUE_LENGTH
 
     def __init__(self, link: Link, setup: Setup) -> None:
         super().__init__(link, setup)
@@ -248,7 +239,7 @@ class FirmwareDriver(Driver):
             case Faulted(number, detail):
                 self._fail(self.explain(number, detail), queries_too=False)
             case Silent():
-                self._fail_and_stop(_link_lost())
+                self._fail_and_stop(DeviceError("link-lost", Message("devices.link-lost")))
             case Greeted(welcome):
                 self._is_the_same_device(welcome)
             case Forgotten(welcome):
@@ -271,28 +262,29 @@ class FirmwareDriver(Driver):
         if not self._is_the_same_device(welcome):
             return
         if welcome.boots == self.welcome.boots:
-            self._fail(_taken_over())
+            self._fail(DeviceError("taken-over", Message("devices.taken-over")))
             return
         # A new session moves nothing, and lets a stop be confirmed.
         self.welcome = welcome
         self._connection.begin_session()
         if self._stop_ticket is not None:
             self._send_stop()
-        self._fail(_rebooted(by_watchdog=bool(welcome.watchdog)))
+        message = Message("devices.hung" if welcome.watchdog else "devices.rebooted")
+        self._fail(DeviceError("rebooted", message))
 
     def _on_beat(self) -> None:
         session = self._connection.session
         status = session.status
-        percent = status.battery_percent if status else NO_BATTERY
-        self.health = Health(session.linked, None if percent == NO_BATTERY else percent)
+        percent = status.battery_percent if status else messages.NO_BATTERY
+        self.health = Health(session.linked, None if percent == messages.NO_BATTERY else percent)
         self.resent = session.resent
         if session.linked and not (status and status.hold):
             if self._time_is_up():
-                self._fail_and_stop(_timed_out())
+                self._fail_and_stop(DeviceError("move-timeout", Message("devices.move-timeout")))
         elif oldest := next(iter(self._awaited.values()), None):
             oldest.held_s += HEARTBEAT_S
             if oldest.held_s > LONGEST_HOLD_S:
-                self._fail_and_stop(_link_poor())
+                self._fail_and_stop(DeviceError("link-poor", Message("devices.link-poor")))
 
     def _time_is_up(self) -> bool:
         behind_another = False
@@ -307,24 +299,3 @@ class FirmwareDriver(Driver):
 
 def _not_connected() -> DeviceError:
     return DeviceError("not-connected", Message("devices.not-connected"))
-
-
-def _link_lost() -> DeviceError:
-    return DeviceError("link-lost", Message("devices.link-lost"))
-
-
-def _link_poor() -> DeviceError:
-    return DeviceError("link-poor", Message("devices.link-poor"))
-
-
-def _taken_over() -> DeviceError:
-    return DeviceError("taken-over", Message("devices.taken-over"))
-
-
-def _timed_out() -> DeviceError:
-    return DeviceError("move-timeout", Message("devices.move-timeout"))
-
-
-def _rebooted(*, by_watchdog: bool) -> DeviceError:
-    message = Message("devices.hung" if by_watchdog else "devices.rebooted")
-    return DeviceError("rebooted", message)

@@ -43,7 +43,7 @@ class Unseen:
     """There is nothing to see with."""
 
     astray: bool = False
-    """Or it has not been lifted since it started from a wrong place, so its sight is no use."""
+    """It has sensors, but began in the wrong place and was never put back, so they mislead."""
 
 
 Sighting = Seen | Disputed | Unseen

@@ -65,7 +65,7 @@ class SerialLink(PacedLink):
         port = serial.serial_for_url(
             self.port, self.baud, timeout=READ_TIMEOUT_S, exclusive=True, do_not_open=True
         )
-        if not self.port.lower().startswith("rfc2217://"):  # Which rejects it.
+        if not self.port.lower().startswith("rfc2217://"):  # That kind has no write timeout.
             port.write_timeout = WRITE_TIMEOUT_S
         port.dtr, port.rts = self.dtr, self.rts
         port.open()

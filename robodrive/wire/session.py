@@ -24,16 +24,7 @@ from typing import Any, NamedTuple
 
 from robodrive.wire import messages
 from robodrive.wire.frames import Frame, FrameReader
-from robodrive.wire.messages import (
-    GIVE_UP_AFTER_MS,
-    PROTOCOL_VERSION,
-    QUEUE_LENGTH,
-    Heartbeat,
-    Hello,
-    Status,
-    Stop,
-    Welcome,
-)
+from robodrive.wire.messages import PROTOCOL_VERSION, Heartbeat, Hello, Status, Stop, Welcome
 from robodrive.wire.schema import Command, Query, Reply, Vocabulary, WireMessage
 
 HEARTBEAT_S = 0.1
@@ -162,7 +153,7 @@ class HostSession:
         self._beat_s = now_s
         self._heartbeat_due = True
         before_s, self.silence_s = self.silence_s, self.silence_s + elapsed_s
-        given_up = before_s < GIVE_UP_AFTER_MS / 1000 <= self.silence_s
+        given_up = before_s < messages.GIVE_UP_AFTER_MS / 1000 <= self.silence_s
         return [Silent()] if given_up and not self.over else []
 
     def receive(self, data: bytes) -> list[Event]:
@@ -204,7 +195,7 @@ class HostSession:
     def _number_waiting_commands(self) -> None:
         if self._faulted or self._stopping:
             return
-        while self._waiting and len(self._numbered) < QUEUE_LENGTH:
+        while self._waiting and len(self._numbered) < messages.QUEUE_LENGTH:
             self._issued += 1
             self._waiting[0].number = self._issued
             self._numbered.append(self._waiting.popleft())

@@ -2,19 +2,24 @@
 
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
+from robodrive.cli.main import run_cli
 from robodrive.compiler.actions import Drive
 from robodrive.devices.base import Setup
+from robodrive.errors import DeviceError
 from robodrive.links.address import parse_link
 from robodrive.makes import Lazy, Role, all_makes
 from robodrive.sim.link import SimLink
+from robodrive.text import says
 from tests.support.bluez import BlueZ
-from tests.support.cli import cli_process
-from tests.support.language import english_left_in
-from tests.support.makes import FLOOR_MAKES, READY_MADE, bench, virtual
+from tests.support.cli import cli_process, write_game
+from tests.support.games import turtles_board
+from tests.support.language import english, english_left_in
+from tests.support.lifters import at_table, block
+from tests.support.makes import FLOOR_MAKES, READY_MADE, bench, virtual, write_fleet
 from tests.support.nearby import ready_made, world_of
 
 
@@ -73,3 +78,41 @@ async def test_its_faults_are_in_the_readers_language(name, fault, language):
         robot.suffer(f"{fault}@1")
         problem = await robot.fails(Drive(6))
     assert bool(english_left_in(problem.message)) == (language == "english"), problem
+
+
+@pytest.mark.parametrize(
+    ("option", "phrases"),
+    [
+        ("--fault=slid=90@1", ["ran into", "the stone wall", "In the simulator", "facing east"]),
+        ("--robot=beep=serial:COM3?baud=x", ["is not a link", "comes", "a speed such as"]),
+        ("--robot=beep=serial:/nonexistent/port", ["There is no port"]),
+        ("--fleet=fleet.toml", ["are too small for", "would do"]),
+    ],
+)
+def test_the_referee_links_and_seating_speak_it_too(
+    tmp_path, option, phrases, language, capsys, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write_fleet(tmp_path, "create3", square_mm=180)
+    files = write_game(tmp_path, turtles_board("# # #/. . J"), "forward forward")
+    run_cli(["run", *map(str, files), "--yes", option])
+    shown = "".join(capsys.readouterr())
+    for phrase in phrases:
+        assert phrase in english(shown)
+        assert (phrase in shown) == (language == "english"), shown
+
+
+@pytest.mark.parametrize("fault", ["missed-grip", "emergency-stop@2", "reboot@3", "drop=1000@2"])
+def test_a_lifters_fault_holds_the_very_message_of_its_aftermath(fault, language):
+    async def scenario(table):
+        move = replace(block("a1 cw"), serial=7)
+        await table.driver.prepare()
+        table.inject(fault)
+        with pytest.raises(DeviceError) as caught:
+            await table.driver.perform(move)
+        problem = caught.value.problem
+        assert bool(english_left_in(problem.message)) == (language == "english"), problem
+        if problem.code != "link-lost":
+            assert says(problem.text, (await table.driver.aftermath(move, settle=False)).text)
+
+    at_table(scenario)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from robodrive.compiler.actions import Action, Drive, Spin
 from robodrive.devices.ready_made.motion import Motion
@@ -28,68 +28,27 @@ def not_a_block_turner(make: Make) -> DeviceError:
     return DeviceError("cannot-perform", Message("makes.cannot-turn-blocks", make=make.text))
 
 
-def stopped() -> DeviceError:
-    return DeviceError(STOPPED, Message("devices.stopped"))
+def _fault(code: str, message_id: str) -> Callable[[], DeviceError]:
+    """Each call gives a new error, to which its raiser may add."""
+    return lambda: DeviceError(code, Message(message_id))
 
 
-def stop_unconfirmed() -> DeviceError:
-    return DeviceError("stop-unconfirmed", Message("ready_made.stop-unconfirmed"))
-
-
-def link_lost() -> DeviceError:
-    return DeviceError("link-lost", Message("ready_made.link-lost"))
-
-
-def link_dropped() -> DeviceError:
-    return DeviceError("link-lost", Message("ready_made.link-dropped"))
-
-
-def link_dropped_at_rest() -> DeviceError:
-    return DeviceError("link-lost", Message("ready_made.link-dropped-at-rest"))
-
-
-def rebooted() -> DeviceError:
-    return DeviceError("rebooted", Message("ready_made.rebooted"))
-
-
-def battery_flat() -> DeviceError:
-    return DeviceError("battery-flat", Message("ready_made.battery-flat"))
-
-
-def bumped() -> DeviceError:
-    return DeviceError("bumped", Message("ready_made.bumped"))
-
-
-def obstacle() -> DeviceError:
-    return DeviceError("bumped", Message("ready_made.obstacle"))
-
-
-def stalled() -> DeviceError:
-    return DeviceError(STALLED, Message("ready_made.stalled"))
-
-
-def stalled_on_a_low_battery() -> DeviceError:
-    return DeviceError(STALLED, Message("ready_made.stalled-low-battery"))
-
-
-def picked_up() -> DeviceError:
-    return DeviceError("picked-up", Message("ready_made.picked-up"))
-
-
-def button() -> DeviceError:
-    return DeviceError("button", Message("ready_made.button"))
-
-
-def unfinished() -> DeviceError:
-    return DeviceError("move-timeout", Message("ready_made.unfinished"))
-
-
-def ignored() -> DeviceError:
-    return DeviceError("move-timeout", Message("ready_made.ignored"))
-
-
-def off_target() -> DeviceError:
-    return DeviceError("move-incomplete", Message("ready_made.off-target"))
+stopped = _fault(STOPPED, "devices.stopped")
+stop_unconfirmed = _fault("stop-unconfirmed", "ready_made.stop-unconfirmed")
+link_lost = _fault("link-lost", "ready_made.link-lost")
+link_dropped = _fault("link-lost", "ready_made.link-dropped")
+link_dropped_at_rest = _fault("link-lost", "ready_made.link-dropped-at-rest")
+rebooted = _fault("rebooted", "ready_made.rebooted")
+battery_flat = _fault("battery-flat", "ready_made.battery-flat")
+bumped = _fault("bumped", "ready_made.bumped")
+obstacle = _fault("bumped", "ready_made.obstacle")
+stalled = _fault(STALLED, "ready_made.stalled")
+stalled_on_a_low_battery = _fault(STALLED, "ready_made.stalled-low-battery")
+picked_up = _fault("picked-up", "ready_made.picked-up")
+button = _fault("button", "ready_made.button")
+unfinished = _fault("move-timeout", "ready_made.unfinished")
+ignored = _fault("move-timeout", "ready_made.ignored")
+off_target = _fault("move-incomplete", "ready_made.off-target")
 
 
 def located(

@@ -202,7 +202,7 @@ class RootDriver(_IRobotDriver):
 
     _behind_move: Question[Packet] | None = None
     _answered_at_once = False
-    """Before the question just behind the move, as when a second copy has restarted it."""
+    """The move was answered before the question sent behind it, so a copy may have restarted it."""
 
     def _on_move_answered(self) -> None:
         super()._on_move_answered()
@@ -242,7 +242,8 @@ class Create3Driver(_IRobotDriver):
         start = Odometry.of(await self._ask(irobot.POSE))
         connection = self.connection
         for tries in range(MOVE_TRIES):
-            self.resent += tries > 0
+            if tries:
+                self.resent += 1
             self._start(motion)
             end, stirred = await self._follow(motion, start, connection)
             if stirred or self._move_answered:

@@ -13,15 +13,7 @@ from robodrive.errors import DeviceError
 from robodrive.links.base import Link
 from robodrive.makes.lifter import LIFTER
 from robodrive.makes.lifter import protocol as lifter
-from robodrive.makes.lifter.protocol import (
-    Axis,
-    Home,
-    Lift,
-    NodeLayout,
-    ReadState,
-    State,
-    TurnBlock,
-)
+from robodrive.makes.lifter.protocol import Axis, NodeLayout, ReadState, State
 from robodrive.model.grid import Square, block_squares, block_turn_words
 from robodrive.model.mat import Mat
 from robodrive.text import Message, listed, sentences
@@ -110,7 +102,7 @@ class LifterDriver(FirmwareDriver):
             return
         settings = await self.read_settings()
         longest_mm = (max(settings["columns"], settings["rows"]) + 5) * lifter.PITCH_MM
-        await self.command(Home(), _PUTTING_BACK_S + longest_mm / lifter.HOMING_MM_S)
+        await self.command(lifter.Home(), _PUTTING_BACK_S + longest_mm / lifter.HOMING_MM_S)
 
     async def perform(self, action: Action) -> None:
         if isinstance(action, Gesture):
@@ -125,7 +117,7 @@ class LifterDriver(FirmwareDriver):
         """The lifter must be homed."""
         self._moving, self._begun = True, block
         try:
-            command = TurnBlock(*block.corner, block.quarter_turns, block.serial)
+            command = lifter.TurnBlock(*block.corner, block.quarter_turns, block.serial)
             await self.command(command, seconds(block, Mat()))
         except DeviceError as fault:
             if isinstance(fault, NodeFault) or fault is not self._fault:
@@ -171,7 +163,7 @@ class LifterDriver(FirmwareDriver):
     async def put_back(self) -> None:
         """Finish with the nodes of a move that was stopped, as any command does first."""
         if (await self.ask(ReadState())).layout == NodeLayout.HELD:
-            await self.command(Lift(True), _PUTTING_BACK_S)
+            await self.command(lifter.Lift(True), _PUTTING_BACK_S)
 
     def stop_limit_s(self) -> float:
         """A lifter that has given up on its host finishes putting the nodes back."""

@@ -84,7 +84,7 @@ class Helper:
     def _way(self) -> str:
         for slide, before, ways in zip(self._gantry.slides, self._places, _WAYS, strict=True):
             if abs(slide.place - before) > _VISIBLE:
-                return ways[slide.place > before]
+                return ways[1] if slide.place > before else ways[0]
         return "not at all"
 
     def _magnet_at(self, corner: str) -> int:

@@ -61,7 +61,7 @@ class Helper:
                 self._body.suffer("button", _PRESS_S)
             case "left-sensor-on-line" | "right-sensor-on-line":
                 self._put_down(Square(0, 0))
-                sensor = self._body.sensors[key.startswith("right")]
+                sensor = self._body.sensors[0 if key.startswith("left") else 1]
                 self._body.disc.y_mm = self._floor.mat.square_mm - sensor.left_mm
             case "rear-sensor-on-line":
                 self._put_down(Square(0, 0))

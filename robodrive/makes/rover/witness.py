@@ -4,20 +4,14 @@ from __future__ import annotations
 
 from robodrive.devices.firmware import FirmwareDriver
 from robodrive.devices.witness import Disputed, Evidence, Seen, Sighting, Unseen, Witness
-from robodrive.makes.rover.protocol import (
-    WATCHING_FIRMWARE,
-    Doubt,
-    NoteLanding,
-    Placed,
-    ReadWhereabouts,
-    Sense,
-)
+from robodrive.makes.rover import protocol as rover
+from robodrive.makes.rover.protocol import Doubt, Placed, Sense
 from robodrive.model.grid import Facing, Pose, Square
 from robodrive.text import Message
 
 _LONGEST_SETTLE_S = 5.0
 _ASTRAY = 128
-"""Added to its column, which no board has so many of, so that the next host can tell."""
+"""Added to the column of a rover that began in the wrong place. No board has so many columns."""
 _FEELS_LIFTING = Sense.REAR | Sense.LINES
 _ALL_SENSES = _FEELS_LIFTING | Sense.GYRO
 _REASONS: dict[int, str] = {
@@ -46,23 +40,24 @@ class RoverWitness(Witness):
     @property
     def firmware_watches(self) -> bool:
         welcome = self._driver.welcome
-        return welcome is not None and welcome.firmware >= WATCHING_FIRMWARE
+        return welcome is not None and welcome.firmware >= rover.WATCHING_FIRMWARE
 
     async def placed(self, pose: Pose, *, astray: bool = False) -> None:
         self.on_duty = True
         if self.firmware_watches:
             square, on_lines = pose.square, bool(self._driver.setup.mat.line_mm)
-            placed = Placed(square.column + _ASTRAY * astray, square.row, pose.facing, on_lines)
+            column = square.column + (_ASTRAY if astray else 0)
+            placed = Placed(column, square.row, pose.facing, on_lines)
             await self._driver.command(placed, _LONGEST_SETTLE_S)
 
     async def note_landing(self) -> None:
         if self.firmware_watches:
-            await self._driver.ask(NoteLanding())
+            await self._driver.ask(rover.NoteLanding())
 
     async def look(self) -> Sighting:
         if not self.firmware_watches:
             return Unseen()
-        told = await self._driver.ask(ReadWhereabouts())
+        told = await self._driver.ask(rover.ReadWhereabouts())
         if told.doubt not in (Doubt.NONE, Doubt.NOT_PLACED):
             feels_lifting = told.senses & _FEELS_LIFTING == _FEELS_LIFTING
             lifted = told.doubt in (Doubt.LIFTED, Doubt.IN_THE_AIR) if feels_lifting else None

@@ -14,16 +14,9 @@ from collections.abc import Mapping
 from robodrive.compiler.actions import RotateBlock
 from robodrive.devices.guide import Findings, Guide, Question
 from robodrive.errors import Problem
+from robodrive.makes.lifter import protocol as lifter
 from robodrive.makes.lifter.driver import LifterDriver
-from robodrive.makes.lifter.protocol import (
-    MAGNETS,
-    PITCH_MM,
-    TRAY_SQUARES,
-    Energise,
-    GoTo,
-    Lift,
-    ReadLevels,
-)
+from robodrive.makes.lifter.protocol import MAGNETS, Energise, GoTo, Lift, ReadLevels
 from robodrive.makes.lifter.workshop.diagnosis import CORNERS
 from robodrive.model.grid import Square
 
@@ -45,7 +38,7 @@ async def calibrate(driver: LifterDriver, guide: Guide) -> Findings:
     if min(size.values()) < 3:
         message = "A tray needs three columns and three rows to be measured. Add a tile."
         return Findings(problems=(Problem("bad-measurement", message),))
-    if max(size.values()) > TRAY_SQUARES:
+    if max(size.values()) > lifter.TRAY_SQUARES:
         text = f"Is it really {size['columns']} x {size['rows']}? If not, the head hits the frame."
         if await guide.ask(Question("large-tray", text, ("no", "yes"))) != "yes":
             return Findings(problems=(Problem("bad-measurement", "Count the squares again."),))
@@ -137,7 +130,7 @@ async def _measure_angle(driver: LifterDriver, guide: Guide) -> float:
     await _lower_over(driver, _A1)
     text = "How far is the {} magnet from the tray's south edge?"
     west_mm, east_mm = [await _number(guide, f"edge-{c}", text.format(c)) for c in CORNERS[:2]]
-    turned_deg = math.degrees(math.atan2(east_mm - west_mm, PITCH_MM))
+    turned_deg = math.degrees(math.atan2(east_mm - west_mm, lifter.PITCH_MM))
     tenths = (await driver.read_settings())["angle"] - round(10 * turned_deg)
     await driver.store_settings({"angle": tenths})
     await _lower_over(driver, _A1)

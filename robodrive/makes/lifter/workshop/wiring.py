@@ -10,18 +10,7 @@ from robodrive.devices.guide import Findings, Guide, Question
 from robodrive.errors import Problem
 from robodrive.makes.lifter import protocol as lifter
 from robodrive.makes.lifter.driver import AXIS_NAMES, LifterDriver
-from robodrive.makes.lifter.protocol import (
-    LIFT_REVERSED,
-    MAGNETS,
-    Axis,
-    Energise,
-    Levels,
-    Lift,
-    Nudge,
-    ReadLevels,
-    ReadState,
-    State,
-)
+from robodrive.makes.lifter.protocol import MAGNETS, Axis, Levels, State
 from robodrive.makes.lifter.workshop.diagnosis import CORNERS, at_rest
 from robodrive.text import listed
 
@@ -90,14 +79,14 @@ class _SelfTest:
     async def lift(self) -> None:
         await self._guide.ask(Question("hands-clear", "Keep your hands clear, and watch the head."))
         for up in (False, True):
-            await self._driver.command(Lift(up))
+            await self._driver.command(lifter.Lift(up))
         text = "The head should have gone down and then up. Which way did it go last?"
         way = await self._guide.ask(Question("which-way-lift", text, ("up", "down", STILL)))
         if way == STILL:
             message = "The head does not lift. Check the servo's 5 V supply, and its wire to Y+."
             self.problems.append(Problem("motor-dead", message))
         elif way == "down":
-            await self._reverse(LIFT_REVERSED, "servo")
+            await self._reverse(lifter.LIFT_REVERSED, "servo")
         else:
             self.passed.append("The head lifts.")
 
@@ -105,7 +94,7 @@ class _SelfTest:
         choices = (*(way for ways in WAYS.values() for way in ways), STILL)
         for axis in Axis:
             name = AXIS_NAMES[axis]
-            await self._driver.command(Nudge(axis, _NUDGE_STEPS[axis]))
+            await self._driver.command(lifter.Nudge(axis, _NUDGE_STEPS[axis]))
             text = "Seen from above, with grey's side as south, which way did the head just move?"
             way = await self._guide.ask(Question("which-way", text, choices))
             if way == WAYS[axis][0]:
@@ -133,12 +122,12 @@ class _SelfTest:
     async def magnets(self) -> None:
         answers = []
         for magnet in range(MAGNETS):
-            await self._driver.command(Energise(1 << magnet))
+            await self._driver.command(lifter.Energise(1 << magnet))
             text = "One magnet is on. Touch a node to each, and take it off again. Which pulls?"
             answers.append(
                 await self._guide.ask(Question("which-magnet", text, (*CORNERS, "none")))
             )
-        await self._driver.command(Energise(0))
+        await self._driver.command(lifter.Energise(0))
         if missing := [corner for corner in CORNERS if corner not in answers]:
             message = f"The {listed(missing)} magnet does not pull. Check its wires and its MOSFET."
             self.problems.append(Problem("magnet-dead", message))
@@ -202,13 +191,13 @@ class _SelfTest:
         self.corrected.append(Problem(code, message))
 
     async def _state(self) -> State:
-        state = await self._driver.ask(ReadState())
+        state = await self._driver.ask(lifter.ReadState())
         stop = "pressed" if state.emergency_stop else "out"
         self._guide.show({"switches pressed": _names(state.pressed) or "none", "stop button": stop})
         return state
 
     async def _levels(self) -> Levels:
-        levels = await self._driver.ask(ReadLevels())
+        levels = await self._driver.ask(lifter.ReadLevels())
         self._guide.show(dict(zip(CORNERS, levels.peaks, strict=True)))
         return levels
 

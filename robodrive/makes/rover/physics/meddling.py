@@ -51,7 +51,7 @@ class Meddling:
             case "stall":
                 self._held_s = [value, value]
             case "left-wheel-held" | "right-wheel-held":
-                self._held_s[name.startswith("right")] = value
+                self._held_s[0 if name == "left-wheel-held" else 1] = value
             case "picked-up" | "carried":
                 self._disc.on_mat = False
                 self._carried_s = value if name == "carried" else None

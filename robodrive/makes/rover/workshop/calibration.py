@@ -12,13 +12,8 @@ from robodrive.errors import DeviceError, Problem
 from robodrive.makes.rover import protocol as rover
 from robodrive.makes.rover.driver import MM_PER_STEP, RoverDriver
 from robodrive.makes.rover.protocol import ReadInputs, ReadLearned, ReadSenses, Sense
-from robodrive.makes.rover.workshop.diagnosis import (
-    LEAST_CONTRAST,
-    SIDES,
-    at_rest,
-    fitted_senses,
-    settled_inputs,
-)
+from robodrive.makes.rover.workshop import diagnosis
+from robodrive.makes.rover.workshop.diagnosis import LEAST_CONTRAST, SIDES
 from robodrive.makes.rover.workshop.gyro_trials import tune_by_gyro
 from robodrive.model.grid import Facing, Pose, Square
 
@@ -36,13 +31,13 @@ _RULER_HALF_TURNS = 3
 
 
 async def calibrate(driver: RoverDriver, guide: Guide) -> Findings:
-    rest = at_rest(await settled_inputs(driver))
+    rest = diagnosis.at_rest(await diagnosis.settled_inputs(driver))
     if rest.problems:
         return rest
     on_lines = driver.setup.mat.line_mm and min(driver.setup.board_size) > 1
     async with _at_a_safe_speed(driver):
         wheels = await (_by_lines if on_lines else _by_ruler)(driver, guide)
-        if wheels.problems or Sense.GYRO not in await fitted_senses(driver):
+        if wheels.problems or Sense.GYRO not in await diagnosis.fitted_senses(driver):
             return wheels
         spins, settings = await tune_by_gyro(driver, guide)
     await driver.store_settings(settings)
@@ -128,7 +123,7 @@ async def _by_lines(driver: RoverDriver, guide: Guide) -> Findings:
 
 async def _cross_a_line(driver: RoverDriver) -> list[tuple[str, int, int]]:
     """There and back. Each floor sensor's name, and the lightest and darkest that it read."""
-    has_rear = Sense.REAR in await fitted_senses(driver)
+    has_rear = Sense.REAR in await diagnosis.fitted_senses(driver)
     beyond_mm = rover.REAR_SENSOR_BEHIND_MM + driver.setup.mat.line_mm if has_rear else 0
     steps = round((driver.setup.mat.square_mm / 2 + beyond_mm) / MM_PER_STEP)
     await driver.turn_wheels(steps, steps)

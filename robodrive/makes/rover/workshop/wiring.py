@@ -11,26 +11,11 @@ from typing import NoReturn
 
 from robodrive.devices.guide import Findings, Guide, Question
 from robodrive.errors import Problem
+from robodrive.makes.rover import protocol as rover
 from robodrive.makes.rover.driver import RoverDriver
-from robodrive.makes.rover.protocol import (
-    NO_FLOOR_LEVEL,
-    STEPS_PER_TURN,
-    Inputs,
-    ReadInputs,
-    ReadSenses,
-    Sense,
-    Signal,
-    Wiring,
-)
-from robodrive.makes.rover.workshop.diagnosis import (
-    LEAST_CONTRAST,
-    SIDES,
-    SWITCHES,
-    at_rest,
-    fitted_senses,
-    missing_senses,
-    settled_inputs,
-)
+from robodrive.makes.rover.protocol import Inputs, ReadInputs, ReadSenses, Sense, Signal, Wiring
+from robodrive.makes.rover.workshop import diagnosis
+from robodrive.makes.rover.workshop.diagnosis import LEAST_CONTRAST, SIDES, fitted_senses
 from robodrive.makes.rover.workshop.gyro_trials import turned_deg
 
 _FULL_SCALE = 1023
@@ -53,13 +38,13 @@ async def selftest(driver: RoverDriver, guide: Guide) -> Findings:
     stored = Wiring((await driver.read_settings())["wiring"])
     test = _SelfTest(driver, guide, stored)
     await test.ask_live("on-paper", "Switch the rover on, and stand it on the mat.")
-    rest = at_rest(await test.switches(await settled_inputs(driver)))
+    rest = diagnosis.at_rest(await test.switches(await diagnosis.settled_inputs(driver)))
     if driver.setup.mat.line_mm:
         await test.floor_sensors()
     else:
         guide.say("The floor sensors are left out, as line_mm is 0.")
     fitted = await fitted_senses(driver)
-    senses = missing_senses(driver, fitted)
+    senses = diagnosis.missing_senses(driver, fitted)
     if Sense.GYRO in fitted:
         await test.gyro()
     await test.light_and_buzzer()
@@ -104,7 +89,7 @@ class _SelfTest:
         """Returns `at_first` as it reads once the switches are the right way round."""
         inputs = at_first
         heard_as: list[int | None] = []
-        for name in SWITCHES:
+        for name in diagnosis.SWITCHES:
             before = inputs.presses
             inputs = await self.ask_live(f"press-{name}", f"Press the {name}, and let it go.")
             changed = [i for i in (0, 1) if inputs.presses[i] != before[i]]
@@ -114,7 +99,7 @@ class _SelfTest:
             at_first = replace(at_first, closed=at_first.closed[::-1])
         elif heard_as[0] == heard_as[1]:
             heard_as = [i if heard == i else None for i, heard in enumerate(heard_as)]
-        for name, heard, closed in zip(SWITCHES, heard_as, at_first.closed, strict=True):
+        for name, heard, closed in zip(diagnosis.SWITCHES, heard_as, at_first.closed, strict=True):
             if not closed:
                 self._judge(
                     heard is not None,
@@ -216,11 +201,12 @@ class _SelfTest:
         levels = (*inputs.floor, (await self._driver.ask(ReadSenses())).rear)
         lightest = min(levels) if dark_is_high else _FULL_SCALE - max(levels)
         self._judge(
-            lightest > NO_FLOOR_LEVEL,
+            lightest > rover.NO_FLOOR_LEVEL,
             "It can tell when it is lifted.",
             "sensor-dazzled",
-            f"In the air, a floor sensor reads {lightest} and should read over {NO_FLOOR_LEVEL}, "
-            "so the rover cannot tell when it is lifted. Keep sunlight and fingers away from them.",
+            f"In the air, a floor sensor reads {lightest} and should read over "
+            f"{rover.NO_FLOOR_LEVEL}, so the rover cannot tell when it is lifted. Keep sunlight "
+            "and fingers away from them.",
         )
         await self.ask_live("on-paper", "Stand the rover on the mat again.")
 
@@ -231,7 +217,7 @@ class _SelfTest:
             floor = list(zip(SIDES, inputs.floor, strict=True))
             if has_rear:
                 floor.append(("rear", (await self._driver.ask(ReadSenses())).rear))
-            closed = zip(SWITCHES, inputs.closed, strict=True)
+            closed = zip(diagnosis.SWITCHES, inputs.closed, strict=True)
             self._guide.show(
                 {
                     **{f"{side} floor sensor": level for side, level in floor},
@@ -269,7 +255,7 @@ class _SelfTest:
     async def _watch_motor(self, index: int) -> tuple[str, bool]:
         """Which wheel turns when one is told to go forwards, and whether it does."""
         steps = [0, 0]
-        steps[index] = STEPS_PER_TURN // 4
+        steps[index] = rover.STEPS_PER_TURN // 4
         text = "Which wheel turned, with the bumper pointing away from you?"
         wheel = "again"
         while wheel == "again":
