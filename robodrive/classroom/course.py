@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from pathlib import PureWindowsPath
+from dataclasses import asdict
 
 from robodrive.classroom import limits
 from robodrive.errors import InputError
 from robodrive.files.board import Board, bundled_boards
+from robodrive.games import Game, all_games, find_game
 from robodrive.model.mat import Mat
+from robodrive.render.art.catalogue import emblem
 from robodrive.render.page.frames import Animator, Json, describe_board
-
-
-def title_of(board: Board) -> str:
-    return board.title or PureWindowsPath(board.name).stem
+from robodrive.text import Message
 
 
 def describe(board: Board) -> Json:
-    about = {"title": title_of(board), "hint": board.hint, "lesson": board.lesson}
-    return describe_board(board.game, board.start.scene) | about
+    about = {"title": board.shown_title, "hint": board.shown_hint, "lesson": board.lesson}
+    editable = find_game(board.game).has("editor")
+    return describe_board(board.game, board.start.scene) | about | {"editable": editable}
+
+
+def _describe_game(game: Game) -> Json:
+    about = {"name": game.name, "title": game.text, "art": emblem(game.name)}
+    return about | {
+        "timer": bool(game.timer_s),
+        "opponent": game.opponent and asdict(game.opponent),
+    }
 
 
 class Course:
@@ -35,8 +43,7 @@ class Course:
         if known := next((key for key, own in self._own.items() if own.text == board.text), None):
             return known
         if len(self._own) >= limits.OWN_BOARDS:
-            message = "That is too many boards for one lesson. Save this one, and start afresh."
-            raise InputError("too-large", message)
+            raise InputError("too-large", Message("classroom.course-full"))
         key = f"own-{len(self._own) + 1}"
         self._own[key] = board
         return key
@@ -44,7 +51,7 @@ class Course:
     def find(self, key: str) -> Board:
         if board := self._own.get(key) or self._bundled.get(key):
             return board
-        raise InputError("board-not-found", "There is no such board. Pick one from the list.")
+        raise InputError("board-not-found", Message("classroom.course-no-such-board"))
 
     def after(self, key: str) -> str | None:
         keys = list(self._bundled)
@@ -52,8 +59,8 @@ class Course:
         game = self.find(key).game
         return next((each for each in following if self._bundled[each].game == game), None)
 
-    def view(self) -> list[Json]:
-        return [
+    def view(self) -> Json:
+        boards = [
             {
                 "key": key,
                 "own": key in self._own,
@@ -63,3 +70,6 @@ class Course:
             }
             for key, board in (self._own | self._bundled).items()
         ]
+        games = all_games().values()
+        levels = next((game.opponent.levels for game in games if game.opponent), ())
+        return {"boards": boards, "games": list(map(_describe_game, games)), "levels": levels}

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PureWindowsPath
-from string import Template
+from pathlib import Path, PureWindowsPath
 
 from robodrive.errors import InputError
 from robodrive.executor.events import Event, Sampled
 from robodrive.executor.journal import Journal
+from robodrive.games import find_game
 from robodrive.render import svg
 from robodrive.render.page import FOLDER
 from robodrive.render.page.frames import Animator, changing_frames, describe_board, true_place
+from robodrive.render.page.words import inline_json, worded_page
+from robodrive.text import Message, Name, Text
 
-_MODULES = ("dom.js", "motion.js", "board.js", "lines.js", "replay.js")
-_STYLES = ("board.css", "replay.css")
 _LAST_FRAME_S = 0.5
 
 
 def replay_page(journal: Journal) -> str:
     heading = journal.heading
+    of_game = find_game(heading.game, "bad-journal").folder
     events = list(_in_order_of_time(journal))
     samples: dict[str, list[list[float]]] = {}
     for event in events:
@@ -35,25 +37,27 @@ def replay_page(journal: Journal) -> str:
     frames = list(changing_frames(animator, _steps(animator, events)))
     named = {name for f in frames for key in ("pieces", "ghosts") for name in f.get(key, ())}
     if not named.union(samples) <= heading.scene.pieces.keys():
-        message = "This journal moves a piece that its board lacks. Give one that is unedited."
-        raise InputError("bad-journal", message)
+        raise InputError("bad-journal", Message("page.unknown-piece"))
+    title: Text = Name(f"title.{heading.board_name}", heading.board_title or board)
+    if heading.program_text:
+        title = Message("page.board-and-program", board=title, program=program)
     run = {
-        "title": (heading.board_title or board) + (f": {program}" if heading.program_text else ""),
-        "source": "Simulated robots" if heading.simulated else "Real robots, drawn as commanded",
+        "title": title,
+        "source": Message("page.simulated" if heading.simulated else "page.real"),
         "board": describe_board(heading.game, heading.scene),
         "film": frames,
         "samples": samples,
         "seconds": round((events[-1].time_s if events else 0) + _LAST_FRAME_S, 3),
     }
-    # An inlined module has no folder, so the modules find each other through an import map.
-    scripts = {name: _read(name).replace('from "./', 'from "') for name in _MODULES}
-    modules = {name: _data_url("text/javascript", text) for name, text in scripts.items()}
-    return Template(_read("replay.html")).substitute(
-        icon=_data_url("image/svg+xml", svg.icon("turtle-beep")),
-        styles="".join(map(_read, _STYLES)),
-        sprite=svg.sprite(),
-        run=json.dumps(run, default=str, separators=(",", ":")).replace("<", "\\u003c"),
-        modules=json.dumps({"imports": modules}),
+    scripts = [*sorted(FOLDER.glob("*.js")), of_game / "view.js"]
+    return worded_page(
+        _read(FOLDER / "replay.html"),
+        icon=_data_url("image/svg+xml", svg.icon()),
+        styles="".join(
+            map(_read, [FOLDER / "board.css", FOLDER / "replay.css", of_game / "view.css"])
+        ),
+        run=inline_json(run),
+        modules=json.dumps({"imports": {script.name: _inlined(script) for script in scripts}}),
     )
 
 
@@ -73,8 +77,14 @@ def _in_order_of_time(journal: Journal) -> Iterator[Event]:
         yield replace(event, time_s=latest_s)
 
 
-def _read(name: str) -> str:
-    return (FOLDER / name).read_text(encoding="utf-8")
+def _inlined(script: Path) -> str:
+    """It has no folder then, so it finds the others by their bare names, through an import map."""
+    return _data_url("text/javascript", re.sub(r'from "[^"]*/', 'from "', _read(script)))
+
+
+def _read(file: Path) -> str:
+    """A game need have no script and no styles."""
+    return file.read_text(encoding="utf-8") if file.exists() else ""
 
 
 def _data_url(media_type: str, text: str) -> str:

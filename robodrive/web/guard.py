@@ -7,7 +7,10 @@ from collections.abc import Collection
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as AsgiMessage
+
+from robodrive.text import Message, Text
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -17,8 +20,8 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, code: str, message: str) -> JSONResponse:
-    return JSONResponse({"code": code, "message": message}, status)
+def refusal(status: int, code: str, message: Text) -> JSONResponse:
+    return JSONResponse({"code": code, "message": str(message)}, status)
 
 
 class Guard:
@@ -31,7 +34,7 @@ class Guard:
         self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: AsgiMessage) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
@@ -40,17 +43,17 @@ class Guard:
         app = refusal(403, "forbidden", reason) if reason else self._app
         await app(scope, receive, send_with_headers)
 
-    def _why_not(self, scope: Scope) -> str | None:
+    def _why_not(self, scope: Scope) -> Message | None:
         headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if host not in self._hosts:
-            return "Open robodrive by the address that it printed."
+            return Message("web.wrong-host")
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         foreign = foreign and headers.get("sec-fetch-mode") != "navigate"
         changes = scope["method"] not in ("GET", "HEAD")
         if foreign or ((origin or changes) and origin != f"http://{host}"):
-            return "Only robodrive's own page may ask this."
+            return Message("web.foreign-page")
         first = f"{scope['path']}/".split("/")[1].encode(errors="replace")
         if self._token and not secrets.compare_digest(first, self._token.encode()):
-            return "This link is wrong or old. Scan the code on your teacher's screen."
+            return Message("web.wrong-link")
         return None

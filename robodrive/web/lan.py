@@ -10,7 +10,7 @@ import ifaddr
 import segno
 
 from robodrive.errors import InputError
-from robodrive.text import quoted
+from robodrive.text import Message, quoted
 
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 """None that look alike, for a tablet with no camera."""
@@ -36,8 +36,7 @@ def pupils_address(given: str | None) -> str:
     except ValueError:
         address = IPv4Address(0)
     if address.is_unspecified:
-        message = f"--address {quoted(given)} must be one of this computer's, like 192.168.1.20."
-        raise InputError("bad-usage", message)
+        raise InputError("bad-usage", Message("web.bad-address", address=quoted(given)))
     return str(address)
 
 
@@ -50,6 +49,5 @@ def likeliest(addresses: Iterable[tuple[str, str]]) -> str:
         and not (address.is_loopback or address.is_link_local or address.is_unspecified)
     ]
     if not ranked:
-        message = "This computer is on no local network. Join the tablets' Wi-Fi, or use --address."
-        raise InputError("no-network", message)
+        raise InputError("no-network", Message("web.no-network"))
     return min(ranked)[2]

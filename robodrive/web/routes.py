@@ -5,8 +5,6 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import Awaitable, Callable
-from pathlib import Path
-from string import Template
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -20,17 +18,14 @@ from robodrive.classroom.lesson import Classroom
 from robodrive.classroom.requests import Action, BoardChoice, Posted
 from robodrive.errors import InputError, RobodriveError
 from robodrive.files.board import Board
-from robodrive.games.rotodo.solver import LEVELS
-from robodrive.render import page, svg
+from robodrive.text import Message
 from robodrive.web import editor
 from robodrive.web.guard import refusal
+from robodrive.web.pages import page_routes
 
 PostedT = TypeVar("PostedT", bound=Posted)
 Endpoint = Callable[[Request], Awaitable[object]]
 
-_STATIC = Path(__file__).parent / "static"
-# Spelt out, since Windows' registry can give scripts a type that browsers refuse.
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 _STATUSES = {"bad-request": 400, "too-large": 413, "too-fast": 429}
 
 
@@ -58,7 +53,7 @@ def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
         return classroom.view()
 
     async def course(request: Request) -> object:
-        return {"boards": classroom.course.view(), "levels": LEVELS}
+        return classroom.course.view()
 
     async def choose(request: Request) -> object:
         await classroom.choose(await read(request, BoardChoice))
@@ -72,7 +67,7 @@ def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
         _api("GET", state=state, course=course)
         + _api("POST", act=act, stop=stop, choose=choose, program=program)
         + _editor_routes(classroom, judge)
-        + _pages()
+        + page_routes()
     )
 
 
@@ -104,15 +99,15 @@ def pupil_app(classroom: Classroom, token: str) -> Starlette:
         await classroom.act_for(tablet, await _read(request, Action, limits.PUPIL_REQUEST_BYTES))
         return classroom.view_for(tablet)
 
-    routes = _api("GET", state=state) + _api("POST", act=act) + _pages()
+    routes = _api("GET", state=state) + _api("POST", act=act) + page_routes()
     return _application([Mount(f"/{token}", routes=routes)])
 
 
 def _application(routes: list[BaseRoute]) -> Starlette:
     async def refuse(request: Request, error: Exception) -> Response:
         assert isinstance(error, RobodriveError)
-        code, message = error.problem.code, error.problem.message
-        return refusal(_STATUSES.get(code, 409), code, message)
+        problem = error.problem
+        return refusal(_STATUSES.get(problem.code, 409), problem.code, problem.text)
 
     return Starlette(routes=routes, exception_handlers={RobodriveError: refuse})
 
@@ -129,34 +124,15 @@ def _api(method: str, **endpoints: Endpoint) -> list[BaseRoute]:
     ]
 
 
-def _pages() -> list[BaseRoute]:
-    """Every file is read now, so no request ever names a path on the disk."""
-    index = Template((_STATIC / "index.html").read_text(encoding="utf-8"))
-    files = {
-        "/": (index.substitute(sprite=svg.sprite()).encode(), "text/html"),
-        "/icon.svg": (svg.icon("turtle-beep").encode(), "image/svg+xml"),
-    }
-    for prefix, folder in (("/static", _STATIC), ("/common", page.FOLDER)):
-        for file in folder.iterdir():
-            if file.suffix in _MEDIA_TYPES:
-                files[f"{prefix}/{file.name}"] = file.read_bytes(), _MEDIA_TYPES[file.suffix]
-
-    def route(path: str, content: bytes, media_type: str) -> Route:
-        async def respond(request: Request) -> Response:
-            return Response(content, media_type=media_type)
-
-        return Route(path, respond)
-
-    return [route(path, *file) for path, file in files.items()]
-
-
 async def _read(request: Request, kind: type[PostedT], most_bytes: int) -> PostedT:
     body = b""
     try:
         async for chunk in request.stream():
             body += chunk
             if len(body) > most_bytes:
-                raise InputError("too-large", f"A request holds at most {most_bytes:,} bytes.")
+                raise InputError(
+                    "too-large", Message("web.request-too-large", most=f"{most_bytes:,}")
+                )
         return kind.model_validate_json(body)
     except (ValidationError, ClientDisconnect):
-        raise InputError("bad-request", "That made no sense. Reload the page.") from None
+        raise InputError("bad-request", Message("web.bad-request")) from None

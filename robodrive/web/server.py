@@ -15,6 +15,7 @@ from robodrive.classroom.requests import BoardChoice
 from robodrive.devices.clearance import check_room
 from robodrive.devices.seating import seat_robots
 from robodrive.errors import InputError
+from robodrive.text import Message
 from robodrive.web import lan
 from robodrive.web.connections import Listener, Server
 from robodrive.web.editor import Judge
@@ -76,11 +77,9 @@ def _listen(address: str, port: int) -> socket.socket:
     try:
         listener = Listener(fileno=socket.create_server((address, port)).detach())
     except OSError as error:
-        advice = "Close the other robodrive, or choose another with --port."
-        if error.errno == errno.EADDRNOTAVAIL:
-            advice = "Give --address one of this computer's own addresses."
+        key = "web.not-our-address" if error.errno == errno.EADDRNOTAVAIL else "web.port-taken"
         reason = (error.strerror or "").partition(" (")[0]
-        message = f"Port {port} of {address} cannot be used ({reason}). {advice}"
+        message = Message(key, port=port, address=address, reason=reason)
         raise InputError("cannot-listen", message) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -13,6 +13,7 @@ from robodrive.executor.journal import load_journal
 from robodrive.files.bundled import solution_path
 from tests.support.browser import chromium, page_at
 from tests.support.games import turtles_board
+from tests.support.language import said
 
 TITLE = "</script><b id='bold'>$run & co</b>"
 
@@ -32,8 +33,8 @@ def replay_of(folder, board, program, *more):
     return load_journal(journal), page
 
 
-@pytest.fixture(scope="module")
-def maze(tmp_path_factory):
+@pytest.fixture
+def maze(tmp_path_factory, language):
     folder = tmp_path_factory.mktemp("replay")
     (folder / "maze.toml").write_text(turtles_board(". . J/. I .", f'title = "{TITLE}"'))
     (folder / "maya.txt").write_text("laser forward forward left forward")
@@ -41,7 +42,7 @@ def maze(tmp_path_factory):
 
 
 def scrub(page, time_s):
-    page.get_by_label("Time").evaluate(
+    page.get_by_label(said("Time")).evaluate(
         "(slider, time) => { slider.value = time; slider.dispatchEvent(new Event('input')); }",
         time_s,
     )
@@ -50,14 +51,16 @@ def scrub(page, time_s):
 def test_scrubbing_shows_any_moment_forwards_and_back(browser, maze):
     with page_at(browser, maze[1].as_uri()) as page:
         expect(page.get_by_role("heading")).to_have_text(f"{TITLE}: maya")
-        expect(page.get_by_text("Simulated robots")).to_be_visible()
+        expect(page.get_by_text(said("Simulated robots"))).to_be_visible()
         scrub(page, 1000)
-        expect(page.get_by_label("Beep on c2, facing north")).to_be_visible()
-        expect(page.get_by_label("puddle on b1")).to_be_visible()
+        expect(page.get_by_label(said("Beep on c2, facing north"))).to_be_visible()
+        expect(page.get_by_label(said("puddle on b1"))).to_be_visible()
         scrub(page, 0.3)
-        expect(page.get_by_label("Beep on a1, facing east")).to_be_visible()
-        expect(page.get_by_label("ice wall on b1")).to_be_visible()
-        expect(page.locator("[aria-current]")).to_have_attribute("aria-label", "laser")
+        expect(page.get_by_label(said("Beep on a1, facing east"))).to_be_visible()
+        expect(page.get_by_label(said("ice wall on b1"))).to_be_visible()
+        expect(page.locator("[aria-current]")).to_have_attribute(
+            "aria-label", said("laser", exact=True)
+        )
 
 
 def test_the_robot_and_its_path_are_drawn_where_the_simulator_had_them(browser, maze):
@@ -73,27 +76,27 @@ def test_the_robot_and_its_path_are_drawn_where_the_simulator_had_them(browser, 
         path = page.locator(".paths polyline").get_attribute("points").split()
         assert len(path) == len(samples) // 2 + 1
         assert [float(n) for n in path[-1].split(",")] == expected
-        page.get_by_label("True paths").uncheck()
+        page.get_by_label(said("True paths")).uncheck()
         expect(page.locator(".paths polyline")).to_have_count(0)
 
 
 def test_it_plays_pauses_and_stops_at_the_end(browser, maze):
     with page_at(browser, maze[1].as_uri()) as page:
-        slider = page.get_by_label("Time")
-        page.get_by_label("Speed").select_option("1")
-        page.get_by_role("button", name="Play").click()
+        slider = page.get_by_label(said("Time"))
+        page.get_by_label(said("Speed")).select_option("1")
+        page.get_by_role("button", name=said("Play")).click()
         expect(slider).not_to_have_value("0")
-        page.get_by_role("button", name="Pause").click()
+        page.get_by_role("button", name=said("Pause")).click()
         paused_at = slider.input_value()
         page.wait_for_timeout(200)
         assert slider.input_value() == paused_at
-        page.get_by_label("Speed").select_option("16")
-        page.get_by_role("button", name="Play").click()
-        expect(page.get_by_label("Beep on c2, facing north")).to_be_visible()
-        expect(page.get_by_role("button", name="Play")).to_be_visible()
+        page.get_by_label(said("Speed")).select_option("16")
+        page.get_by_role("button", name=said("Play")).click()
+        expect(page.get_by_label(said("Beep on c2, facing north"))).to_be_visible()
+        expect(page.get_by_role("button", name=said("Play"))).to_be_visible()
 
 
-def test_a_game_with_several_robots_can_be_shown_at_every_moment(browser, tmp_path):
+def test_a_game_with_several_robots_can_be_shown_at_every_moment(browser, tmp_path, language):
     name = "witbots/first-fetch"
     journal, file = replay_of(tmp_path, name, solution_path(name), "--together")
     with page_at(browser, file.as_uri()) as page:

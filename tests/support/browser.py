@@ -4,10 +4,13 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.language import said
 from tests.support.tools import require
 
 PATIENCE_MS = 40_000
 PROJECTOR = {"width": 1280, "height": 720}
+TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
+SPOKEN = {"forward2": "forward 2", "cw": "clockwise", "ccw": "anticlockwise", "half": "half turn"}
 
 _FLAGS = [
     "--disable-gpu",
@@ -48,6 +51,29 @@ def page_at(browser, link, viewport=PROJECTOR, **settings):
     finally:
         context.close()
         assert complaints == []
+
+
+def button(page, name):
+    return page.get_by_role("button", name=said(name, exact=True))
+
+
+def press(page, *names):
+    for name in names:
+        button(page, name).click()
+
+
+def lay(page, cards):
+    press(page, *(f"Lay {SPOKEN.get(card, card)}" for card in cards.split()))
+
+
+def expect_notice(page, text):
+    expect(page.locator("#notice")).to_contain_text(said(text))
+
+
+def run(page, name="Run"):
+    """Returns once the server has taken the turn."""
+    with page.expect_response(lambda reply: '"run"' in (reply.request.post_data or "")):
+        press(page, name)
 
 
 def _is_script_error(message):

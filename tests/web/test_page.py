@@ -13,31 +13,23 @@ from robodrive.files.board import load_board
 from robodrive.files.bundled import solution_path
 from robodrive.files.program import load_program
 from robodrive.model.grid import Pose
-from tests.support.browser import page_at
+from tests.support.browser import SPOKEN, TABLET, button, expect_notice, lay, page_at, press, run
 from tests.support.classroom import eventually, floor_of, serving
 from tests.support.cli import cli_started
 from tests.support.games import turtles_board
+from tests.support.language import english, said
+
+# Browsers are slow, so these run in one language. test_page_words.py plays in English too.
+pytestmark = [
+    pytest.mark.usefixtures("language"),
+    pytest.mark.parametrize("language", ["pseudo"], indirect=True),
+]
 
 GATE = turtles_board(". . . J/. I . .")
 WINNING = "laser forward forward forward left forward"
-TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
 HAND_IN_AT_THE_SIGNAL = """() => {
   fetch("the-signal").then(() => document.querySelector("form button").click());
 }"""
-SPOKEN = {"forward2": "forward 2", "cw": "clockwise", "ccw": "anticlockwise", "half": "half turn"}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def press(page, *names):
-    for name in names:
-        button(page, name).click()
-
-
-def lay(page, cards):
-    press(page, *(f"Lay {SPOKEN.get(card, card)}" for card in cards.split()))
 
 
 def expect_laid(page, cards, line="main"):
@@ -45,17 +37,7 @@ def expect_laid(page, cards, line="main"):
     laid = page.locator(f"[data-line={line}] [data-laid]")
     expect(laid).to_have_count(len(words))
     for index, word in enumerate(words):
-        expect(laid.nth(index)).to_have_attribute("aria-label", re.compile(word))
-
-
-def expect_notice(page, text):
-    expect(page.locator("#notice")).to_contain_text(text)
-
-
-def run(page, name="Run"):
-    """Returns once the server has taken the turn."""
-    with page.expect_response(lambda reply: '"run"' in (reply.request.post_data or "")):
-        press(page, name)
+        expect(laid.nth(index)).to_have_attribute("aria-label", said(word))
 
 
 def example_turns(name):
@@ -70,9 +52,11 @@ def test_turtles_is_won_after_a_bug_and_a_hint(browser, tmp_path):
         expect_notice(page, "No jewel yet")
         assert floor_of(ready).pose_of("beep") == Pose.parse("b1 east")
         press(page, "Bug")
-        expect(page.get_by_label("ice wall on b1")).to_be_visible()
+        expect(page.get_by_label(said("ice wall on b1"))).to_be_visible()
         press(page, "Hint")
-        expect(page.locator(".choice.hinted")).to_have_attribute("aria-label", "Lay forward")
+        expect(page.locator(".choice.hinted")).to_have_attribute(
+            "aria-label", said("Lay forward", exact=True)
+        )
         lay(page, "forward forward left forward")
         press(page, "Run")
         expect_notice(page, "Beep wins!")
@@ -94,11 +78,11 @@ def test_witbots_is_played_to_its_end_with_choices_hidden(browser, tmp_path):
             expect_notice(page, f"Round {number}. {first.title()}")
             lay(page, " ".join(lines[first]))
             run(page, "Ready")
-            expect(page.locator("#rows").get_by_label("hidden")).to_have_count(4)
+            expect(page.locator("#rows").get_by_label(said("hidden"))).to_have_count(4)
             lay(page, " ".join(lines[second]))
             run(page)
-        expect(page.locator(".notice.won")).to_contain_text("wins!")
-        game = ready.room.mats[0].game
+        expect(page.locator(".notice.won")).to_contain_text(said("wins!"))
+        game = ready.classroom.mats[0].game
         (winner,) = game.position.winners
         assert floor_of(ready).pose_of(winner) == game.position.pieces[winner]
 
@@ -118,10 +102,12 @@ def test_mari_is_won_by_putting_tiles_between_others(browser, tmp_path):
             run(page)
             slots.append(slot < len(before))
             before = line
-        expect(page.locator(".notice.won")).to_contain_text("MARI wins!")
+        expect(page.locator(".notice.won")).to_contain_text(said("MARI wins!"))
         assert any(slots)
         press(page, "Next board")
-        expect(page.get_by_role("heading")).not_to_have_text(load_board(name).title)
+        expect(page.get_by_role("heading")).not_to_have_text(
+            said(load_board(name).title, exact=True)
+        )
 
 
 def test_rotodo_is_played_to_its_end_with_trials_and_a_flip(browser, tmp_path):
@@ -134,9 +120,9 @@ def test_rotodo_is_played_to_its_end_with_trials_and_a_flip(browser, tmp_path):
             lay(page, f"half {way}" if number == 0 else way)
             press(page, *(f"Flip {square}" for square in flips[1::2]))
             run(page)
-        expect(page.locator(".notice.won")).to_contain_text("Grey wins!")
-        lifter = ready.room.mats[0].station.session.devices.world.devices["lifter"]
-        assert lifter.nodes() < ready.room.mats[0].game.position.scene.tokens
+        expect(page.locator(".notice.won")).to_contain_text(said("Grey wins!"))
+        lifter = ready.classroom.mats[0].station.session.devices.world.devices["lifter"]
+        assert lifter.nodes() < ready.classroom.mats[0].game.position.scene.tokens
 
 
 def test_stop_halts_the_robot_between_squares_and_continue_finishes(browser, tmp_path):
@@ -148,7 +134,7 @@ def test_stop_halts_the_robot_between_squares_and_continue_finishes(browser, tmp
         eventually(lambda: body.x_mm > 105)
         press(page, "Stop")
         expect_notice(page, "Put Beep in the middle of a1, facing east.")
-        world = ready.room.mats[0].station.session.devices.world
+        world = ready.classroom.mats[0].station.session.devices.world
         halted_s = world.time_s
         eventually(lambda: world.time_s > halted_s + 0.3)
         halted_mm = body.x_mm
@@ -156,7 +142,7 @@ def test_stop_halts_the_robot_between_squares_and_continue_finishes(browser, tmp
         assert body.x_mm == halted_mm < 250
         drawn = page.locator("[data-piece=beep]").get_attribute("transform")
         assert float(re.search(r"[\d.]+", drawn)[0]) == pytest.approx(halted_mm / 1.8 - 50, abs=1)
-        ready.room._top_speed = 50
+        ready.classroom._top_speed = 50
         press(page, "Continue")
         expect(page.locator(".notice.won")).to_be_visible()
         assert floor_of(ready).pose_of("beep") == Pose.parse("b1 east")
@@ -165,7 +151,7 @@ def test_stop_halts_the_robot_between_squares_and_continue_finishes(browser, tmp
 def test_a_reload_loses_no_card_no_step_and_no_cue(browser, tmp_path):
     with serving(GATE, tmp_path) as ready, page_at(browser, ready.teacher_link) as page:
         expect(button(page, "Hint")).to_be_enabled()
-        page.get_by_label("Wait at cues").check()
+        page.get_by_label(said("Wait at cues")).check()
         lay(page, WINNING)
         expect_laid(page, WINNING)
         page.reload()
@@ -179,11 +165,13 @@ def test_a_reload_loses_no_card_no_step_and_no_cue(browser, tmp_path):
         expect(page.locator("#running .card").nth(2)).to_have_attribute("aria-current", "step")
         page.reload()
         expect(page.locator("#running .card").nth(2)).to_have_attribute("aria-current", "step")
-        expect(page.get_by_label("Beep on b1, facing east")).to_be_visible()
+        expect(page.get_by_label(said("Beep on b1, facing east"))).to_be_visible()
         assert floor_of(ready).pose_of("beep") == Pose.parse("b1 east")
         press(page, "Run", "Done")
         expect(page.locator(".notice.won")).to_be_visible()
-        expect(page.locator("[data-robot=beep]")).to_contain_text(re.compile(r"linked.*\d+%"))
+        expect(page.locator("[data-robot=beep]")).to_contain_text(
+            re.compile(rf"{said('linked').pattern}.*\d+%")
+        )
 
 
 def test_cards_are_laid_by_keyboard_and_by_dragging(browser, tmp_path):
@@ -208,13 +196,13 @@ def test_cards_are_laid_by_keyboard_and_by_dragging(browser, tmp_path):
 def test_the_editor_judges_a_board_saves_it_and_plays_it(browser, tmp_path):
     with serving("first-steps", tmp_path) as ready, page_at(browser, ready.teacher_link) as page:
         press(page, "Edit", "stone wall", "Square b1", "Square b2", "Square b3")
-        expect(page.locator("#verdict")).to_contain_text("cannot be solved")
+        expect(page.locator("#verdict")).to_contain_text(said("cannot be solved"))
         press(page, "ice wall", "Square b2", "More columns")
-        page.get_by_label("Mode").select_option("program")
-        page.get_by_label("Title").fill('<img src=x> "Ours"')
+        page.get_by_label(said("Mode")).select_option("program")
+        page.get_by_label(said("Title")).fill('<img src=x> "Ours"')
         page.reload()
         press(page, "Edit", "Use the whole deck")
-        expect(page.locator("#verdict")).to_contain_text("can be solved, with 3 cards")
+        expect(page.locator("#verdict")).to_contain_text(said("can be solved, with 3 cards"))
         with page.expect_download() as saving:
             press(page, "Save board file")
         saved = load_board(saving.value.path())
@@ -222,7 +210,7 @@ def test_the_editor_judges_a_board_saves_it_and_plays_it(browser, tmp_path):
         press(page, "Play it")
         expect(page.get_by_role("heading")).to_have_text('<img src=x> "Ours"')
         press(page, "Boards", "Witbots")
-        page.get_by_role("button", name="First fetch").click()
+        page.get_by_role("button", name=said("First fetch")).click()
         expect_notice(page, "Round 1")
 
 
@@ -230,13 +218,13 @@ def test_enter_runs_tapped_cards_and_a_wiped_drawing_can_be_had_back(browser, tm
     with serving(GATE, tmp_path) as ready, page_at(browser, ready.teacher_link) as page:
         lay(page, WINNING)
         press(page, "Hint")
-        expect(page.locator(".notice.hint")).not_to_contain_text("Thinking")
+        expect(page.locator(".notice.hint")).not_to_contain_text(said("Thinking"))
         page.keyboard.press("Enter")
-        eventually(lambda: ready.room.mats[0].game.position.winners)
+        eventually(lambda: ready.classroom.mats[0].game.position.winners)
         press(page, "Edit", "Wipe")
-        expect(page.locator("#verdict")).to_contain_text("jewel")
+        expect(page.locator("#verdict")).to_contain_text(said("jewel"))
         press(page, "Undo all")
-        expect(page.locator("#verdict")).to_contain_text("can be solved")
+        expect(page.locator("#verdict")).to_contain_text(said("can be solved"))
 
 
 def hand_in_at_once(tablets):
@@ -270,31 +258,32 @@ def test_25_pupils_hand_in_at_once_and_the_robot_serves_the_queue(browser, tmp_p
         maya.reload()
         expect_laid(maya, WINNING)
         expect(button(maya, "Stop")).to_have_count(0)
-        maya.get_by_label("Your name").fill(names[0])
+        maya.get_by_label(said("Your name")).fill(names[0])
         tablets = [maya]
         for name in names[1:]:
             tablets.append(classmates.enter_context(page_at(browser, ready.pupil_link, **TABLET)))
             button(tablets[-1], "Lay left").tap()
             expect_laid(tablets[-1], "left")
-            tablets[-1].get_by_label("Your name").fill(name)
+            tablets[-1].get_by_label(said("Your name")).fill(name)
         hand_in_at_once(tablets)
         expect(teacher.locator("#class li")).to_have_count(25)
         assert sorted(teacher.locator("#class li").all_inner_texts()) == sorted(names)
         for place, name in enumerate(teacher.locator("#class li").all_inner_texts(), 1):
             status = tablets[names.index(name)].get_by_role("status")
-            expect(status).to_have_text(f"Handed in! You are number {place}.")
+            expect(status).to_have_text(said(f"Handed in! You are number {place}.", exact=True))
         classmates.close()
-        expect(maya.get_by_label("Your name")).to_have_value("")
-        press(teacher, names[0], "Run")
-        expect(teacher.locator(".notice.won")).to_contain_text(f"{names[0]}'s program")
-        expect(maya.get_by_role("status")).to_contain_text("your turn")
+        expect(maya.get_by_label(said("Your name"))).to_have_value("")
+        teacher.get_by_role("button", name=names[0], exact=True).click()
+        press(teacher, "Run")
+        expect(teacher.locator(".notice.won")).to_contain_text(said(f"{names[0]}'s program"))
+        expect(maya.get_by_role("status")).to_contain_text(said("your turn"))
         expect(button(teacher, "Next board")).to_have_count(0)
         press(teacher, "Next pupil")
         expect_notice(teacher, "Press Run")
         assert floor_of(ready).pose_of("beep") == Pose.parse("a1 east")
     (folder,) = tmp_path.iterdir()
     assert run_cli(["check", str(folder / "board.toml"), str(folder), "--time-limit", "0"]) == 1
-    assert "1 of 25 won" in capsys.readouterr().out
+    assert "1 of 25 won" in english(capsys.readouterr().out)
 
 
 def test_ctrl_c_ends_a_lesson_quietly_with_pages_open(browser, tmp_path):
@@ -320,13 +309,13 @@ def test_after_a_stop_only_what_moved_stands_out(browser, tmp_path):
             run(page, "Ready")
         lay(page, "left right left right")
         press(page, "Run")
-        eventually(lambda: ready.room.mats[0].station.session.progress.sent)
+        eventually(lambda: ready.classroom.mats[0].station.session.progress.sent)
         press(page, "Stop")
         expect(page.locator(".trouble .headline")).to_have_count(1)
         for name in ["Continue", "Undo", "Next pupil"]:
             expect(button(page, name)).to_be_in_viewport(ratio=0.99)
-        page.get_by_text("Check the rest").press("Enter")
-        expect(page.get_by_text("Put Blue in the middle of h1")).to_be_visible()
+        page.get_by_text(said("Check the rest")).press("Enter")
+        expect(page.get_by_text(said("Put Blue in the middle of h1"))).to_be_visible()
 
 
 def test_stop_is_in_reach_and_nothing_spills_at_any_size(browser, tmp_path):

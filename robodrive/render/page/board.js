@@ -1,9 +1,14 @@
 // Draws a board, and any moment of a frame on it. It knows no rules: see frames.py.
 
 import { show, showIfChanged, svg, use } from "./dom.js";
+import { hooksOf } from "./hooks.js";
 import { between, easedShare, placeAt, shareDone } from "./motion.js";
+import { nameOf, say } from "./words.js";
 
 const SIDE = 100;
+const LAYERS = "ground marks trails tokens paths ghosts pieces flashes overlay".split(" ");
+const GESTURES = ["laser", "cheer", "wiggle"];
+const FLOOR_MARK = /^(puddle|exit|base-(?!node))/;
 const HEADINGS = ["east", "north", "west", "south"];
 
 const columnName = (column) =>
@@ -26,31 +31,16 @@ export class BoardView {
   /** `board` is what frames.py's `describe_board` gives. */
   constructor(board) {
     this.board = board;
-    const names = [
-      "ground",
-      "marks",
-      "trails",
-      "tokens",
-      "paths",
-      "ghosts",
-      "pieces",
-      "flashes",
-      "overlay",
-    ];
-    this.layers = Object.fromEntries(names.map((name) => [name, svg("g", { class: name })]));
+    this.layers = Object.fromEntries(LAYERS.map((name) => [name, svg("g", { class: name })]));
     const [width, height] = [board.width * SIDE, board.height * SIDE];
     this.rim = Math.max(30, Math.max(width, height) / 22);
     const left = -SIDE / 2 - this.rim;
     const top = SIDE / 2 - height - this.rim;
     const outer = { x: left, y: top, width: width + 2 * this.rim, height: height + 2 * this.rim };
+    const about = { role: "group", "aria-label": say("page.board"), "data-game": board.game };
     this.element = svg(
       "svg",
-      {
-        class: `board ${board.game}`,
-        viewBox: Object.values(outer).join(" "),
-        role: "group",
-        "aria-label": "The board",
-      },
+      { class: "board", viewBox: Object.values(outer).join(" "), ...about },
       svg("rect", { class: "rim", ...outer, rx: this.rim * 0.7 }),
       Object.values(this.layers),
     );
@@ -82,7 +72,7 @@ export class BoardView {
         { "aria-hidden": "true" },
         count(width).map((column) => label([column, -out], columnName(column))),
         count(height).map((row) => label([-out, row], String(row + 1))),
-        label([(width - 1) / 2, height - 1 + out], "▲ north"),
+        label([(width - 1) / 2, height - 1 + out], say("page.north")),
       ),
     );
   }
@@ -111,15 +101,10 @@ export class BoardView {
       this.tokenElements = frame.tokens.map((token) =>
         use(token.art, { role: "img", "aria-label": token.name }),
       );
-      const onFloor = (index) => /^(puddle|exit|base-(?!node))/.test(frame.tokens[index].art);
-      show(
-        this.layers.marks,
-        this.tokenElements.filter((_, index) => onFloor(index)),
-      );
-      show(
-        this.layers.tokens,
-        this.tokenElements.filter((_, index) => !onFloor(index)),
-      );
+      const marks = this.tokenElements.filter((_, n) => FLOOR_MARK.test(frame.tokens[n].art));
+      const others = this.tokenElements.filter((element) => !marks.includes(element));
+      show(this.layers.marks, marks);
+      show(this.layers.tokens, others);
     }
     frame.tokens.forEach((token, index) => {
       const transform = tokenTransform(token, frame.motions, timeS);
@@ -161,25 +146,24 @@ export class BoardView {
       }
       const element = this.pieces.get(name);
       const cargo = Object.hasOwn(frame.cargo, name) && frame.cargo[name];
-      const number = art === "guard" && name.replace(/\D/g, "");
+      const badge = hooksOf(this.board).badge(name);
       showIfChanged(element, cargo, () => [
         svg("circle", { class: "shadow", r: 36 }),
         use(art, { transform: "scale(.88)" }),
         cargo && use(cargo, { transform: "translate(0 24) scale(.5)" }),
-        number && svg("text", { x: 32, y: 32 }, number),
+        badge && svg("text", { x: 32, y: 32 }, badge),
       ]);
       element.setAttribute("transform", posed(place));
-      if (number) element.lastChild.setAttribute("transform", `rotate(${place[2] - 90})`);
-      const heading = HEADINGS[((Math.round(place[2] / 90) % 4) + 4) % 4];
-      element.setAttribute("aria-label", `${title} on ${squareName(place)}, facing ${heading}`);
+      if (badge) element.lastChild.setAttribute("transform", `rotate(${place[2] - 90})`);
+      const facing = nameOf("facing", HEADINGS.at(Math.round(place[2] / 90) % 4));
+      const where = { name: title, square: squareName(place), facing };
+      element.setAttribute("aria-label", say("page.piece-on", where));
     }
   }
 
   drawFlashes(frame, timeS, places) {
     const flashes = frame.motions
-      .filter(
-        (motion) => ["laser", "cheer", "wiggle"].includes(motion.type) && places[motion.piece],
-      )
+      .filter((motion) => GESTURES.includes(motion.type) && places[motion.piece])
       .map((motion) => [motion, places[motion.piece], shareDone(motion, timeS)]);
     showIfChanged(this.layers.flashes, flashes, () => flashes.map((each) => flash(...each)));
   }
@@ -206,30 +190,21 @@ function tokenTransform(token, motions, timeS) {
   return `${moveTo(place)} scale(${scale.toFixed(3)})`;
 }
 
+const away = ([x, y], angle, reach) => [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
+
 function flash(motion, place, share) {
   if (motion.type === "wiggle") {
-    return svg(
-      "text",
-      { class: "puzzled", transform: moveTo([place[0] + 0.34, place[1] + 0.34]) },
-      "?",
-    );
+    const transform = moveTo([place[0] + 0.34, place[1] + 0.34]);
+    return svg("text", { class: "puzzled", transform }, "?");
   }
   if (motion.type === "cheer") {
     return count(10).map((n) => {
       const [angle, reach] = [(n * Math.PI) / 5, 0.45 + 0.4 * share];
-      const at = [place[0] + reach * Math.cos(angle), place[1] + reach * Math.sin(angle)];
-      return svg("circle", {
-        class: `spark spark${n % 3}`,
-        transform: moveTo(at),
-        r: 9 - 5 * share,
-      });
+      const transform = moveTo(away(place, angle, reach));
+      return svg("circle", { class: `spark spark${n % 3}`, transform, r: 9 - 5 * share });
     });
   }
-  const angle = (place[2] * Math.PI) / 180;
-  const ahead = (squares) => [
-    place[0] + squares * Math.cos(angle),
-    place[1] + squares * Math.sin(angle),
-  ];
+  const ahead = (squares) => away(place, (place[2] * Math.PI) / 180, squares);
   const end = between(ahead(0.45), motion.to ?? ahead(0.95), Math.min(1, share * 3));
   const points = [ahead(0.45), end].map(point).join(" ");
   return [

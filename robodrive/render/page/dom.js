@@ -12,7 +12,7 @@ function fill(element, attributes, children) {
   return element;
 }
 
-const present = (children) => children.flat(3).filter((child) => child || child === 0);
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 export const html = (tag, attributes = {}, ...children) =>
   fill(document.createElement(tag), attributes, children);

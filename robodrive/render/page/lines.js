@@ -1,54 +1,42 @@
 // The rows of cards that are being played, with the current one lit.
 
-import { html, picture, showIfChanged } from "./dom.js";
+import { byId, html, picture, showIfChanged } from "./dom.js";
+import { hooksOf, pieceOf } from "./hooks.js";
+import { nameOf } from "./words.js";
 
 const LONGEST_ROW = 120;
 
-const isFrog = (label) => /(^| )frog$/.test(label);
-
 /** A word with no picture, such as a square's name, is shown as it is written. */
 export const cardFace = (word) =>
-  document.getElementById(`art-card-${word}`)
+  byId(`art-card-${word}`)
     ? picture(`card-${word}`)
-    : html("b", { class: "word" }, word);
+    : html("b", { class: "word" }, nameOf("card", word));
 
-export function lineLabel(label, cast) {
-  if (!label) return null;
-  if (isFrog(label)) return html("span", { class: "owner" }, picture("card-frog"), "Frog");
-  const piece = Object.hasOwn(cast, label) && cast[label];
-  return html("span", { class: "owner" }, piece && picture(piece.art), piece ? piece.title : label);
-}
+export const ownerLabel = ({ art, title }) =>
+  html("span", { class: "owner" }, art && picture(art), title);
 
-export function showLines(parent, frame, cast) {
+const ownerOf = (label, board) =>
+  hooksOf(board).lineOwner(label) ?? pieceOf(board, label) ?? { title: nameOf("owner", label) };
+
+export function showLines(parent, frame, board) {
   const [litRow, litPlace] = frame.lit ?? [];
-  const rows = frame.lines.map((line, row) => {
+  const rows = frame.lines.map(({ label, cards, note }, row) => {
     const first = row === litRow ? litPlace - (litPlace % LONGEST_ROW) : 0;
-    return {
-      ...line,
-      cards: line.cards.slice(first, first + LONGEST_ROW),
-      lit: row === litRow ? litPlace - first : null,
-    };
+    const [owner, lit] = [label && ownerOf(label, board), row === litRow && litPlace - first];
+    return { owner, cards: cards.slice(first, first + LONGEST_ROW), lit, note };
   });
-  rows.sort((a, b) => isFrog(a.label) - isFrog(b.label));
-  showIfChanged(parent, rows, () => rows.map((row) => drawLine(row, cast)));
+  rows.sort((a, b) => Boolean(a.owner?.last) - Boolean(b.owner?.last));
+  showIfChanged(parent, rows, () => rows.map(drawLine));
   const lit = parent.querySelector("[aria-current]:not([data-seen])");
   lit?.scrollIntoView({ block: "nearest" });
   lit?.setAttribute("data-seen", "");
 }
 
-function drawLine({ label, cards, lit, note }, cast) {
-  const faces = cards.map((word, place) =>
-    html(
-      "span",
-      { class: "card", role: "img", "aria-label": word, "aria-current": place === lit && "step" },
-      cardFace(word),
-    ),
-  );
-  const words = note && html("span", { class: "note" }, note);
-  return html(
-    "div",
-    { class: "line" },
-    lineLabel(label, cast),
-    html("div", { class: "cards" }, faces, words),
-  );
+function drawLine({ owner, cards, lit, note }) {
+  const faces = cards.map((word, place) => {
+    const about = { "aria-label": nameOf("card", word), "aria-current": place === lit && "step" };
+    return html("span", { class: "card", role: "img", ...about }, cardFace(word));
+  });
+  const row = html("div", { class: "cards" }, faces, note && html("span", { class: "note" }, note));
+  return html("div", { class: "line" }, owner && ownerLabel(owner), row);
 }

@@ -48,10 +48,10 @@ export function indexAt(items, timeS, timeOf) {
   return low;
 }
 
-/** Whole frames, from a film that lists only what changes. */
-export function developed(film) {
+/** Whole frames, from a list of only what changes. */
+export function wholeFrames(list) {
   let frame = {};
-  return film.map((changes) => (frame = { ...frame, ...changes }));
+  return list.map((changes) => (frame = { ...frame, ...changes }));
 }
 
 export const frameAt = (frames, timeS) => frames[indexAt(frames, timeS, (frame) => frame.time_s)];

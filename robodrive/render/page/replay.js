@@ -3,14 +3,15 @@
 import { BoardView, point } from "./board.js";
 import { byId, showIfChanged, svg } from "./dom.js";
 import { showLines } from "./lines.js";
-import { between, developed, frameAt, indexAt } from "./motion.js";
+import { between, wholeFrames, frameAt, indexAt } from "./motion.js";
+import { say } from "./words.js";
 
 /** Samples stop while a robot stands still, so a longer gap than this is no slow move. */
 const LONGEST_SAMPLE_GAP_S = 0.5;
 const JUMP_SQUARES = 0.6;
 
 const run = JSON.parse(byId("run").textContent);
-const frames = developed(run.film);
+const frames = wholeFrames(run.film);
 const view = new BoardView(run.board);
 const scrubber = byId("scrubber");
 let timeS = 0;
@@ -49,19 +50,17 @@ function draw() {
   showIfChanged(view.layers.paths, paths, () =>
     paths.map(([name, last]) => truePath(run.samples[name], last)),
   );
-  showLines(byId("lines"), frame, run.board.cast);
+  showLines(byId("lines"), frame, run.board);
   byId("caption").textContent = frame.caption;
   byId("clock").textContent = `${clock(timeS)} / ${clock(run.seconds)}`;
-  byId("play").textContent = playing ? "Pause" : "Play";
+  byId("play").textContent = say(playing ? "page.pause" : "page.play");
   scrubber.value = timeS;
 }
 
 function tick(nowMs) {
   if (!playing) return;
-  timeS = Math.min(
-    run.seconds,
-    timeS + (Math.max(0, nowMs - lastTickMs) / 1000) * byId("speed").value,
-  );
+  const elapsedS = Math.max(0, nowMs - lastTickMs) / 1000;
+  timeS = Math.min(run.seconds, timeS + elapsedS * byId("speed").value);
   lastTickMs = nowMs;
   playing = timeS < run.seconds;
   draw();

@@ -1,8 +1,13 @@
 // Talking to the server. Paths are relative, so a pupil's token is part of every one.
 
+import { say } from "../common/words.js";
+
 const RETRY_MS = 1000;
 
-export class Refusal extends Error {}
+class Refusal extends Error {}
+
+/** The server's own words, or else this message about having no contact. */
+export const reasonFor = (error, id) => (error instanceof Refusal ? error.message : say(id));
 
 /** The browser's own storage, which a private window may withhold. */
 export const memory = {
@@ -39,7 +44,7 @@ async function request(path, options) {
   });
   if (response.ok) return response.json();
   const reason = await response.json().catch(() => null);
-  throw new Refusal(reason?.message ?? "robodrive could not do that. Try again.");
+  throw new Refusal(reason?.message ?? say("web.failed"));
 }
 
 export const get = (path) => request(path, { cache: "no-store" });
@@ -59,11 +64,7 @@ export async function watch(onState, onContact) {
       if (!isNews) await pause(300);
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof TypeError)) console.error(error);
-      onContact(
-        error instanceof Refusal
-          ? error.message
-          : "No contact with robodrive. Is it still running?",
-      );
+      onContact(reasonFor(error, "web.offline"));
       version = "";
       await pause(RETRY_MS);
     }

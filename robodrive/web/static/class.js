@@ -1,64 +1,38 @@
 // The queue: the teacher's view of it, a pupil's way into it, and the link that pupils join by.
 
 import { byId, html, showIfChanged, svg } from "../common/dom.js";
+import { button, detail, tab, tabs } from "../common/widgets.js";
+import { say } from "../common/words.js";
 import { memory } from "./api.js";
-import { act, store } from "./store.js";
-import { button } from "./widgets.js";
+import { act, showStatus, store } from "./store.js";
 
 const NAME_LETTERS = 30;
 const NAMES_OFFERED = 6;
 const DOUBLE_TAP_MS = 1000;
 
-export function drawQueue(desk) {
+export function drawQueue({ busy }) {
   const { queue } = store.state;
-  showIfChanged(
-    byId("class"),
-    [queue, desk.busy],
-    () =>
-      queue.length > 0 &&
-      html(
-        "div",
-        { class: "queue" },
-        html("b", { class: "detail" }, `${queue.length} waiting`),
-        html(
-          "ol",
-          { "aria-label": "The queue" },
-          queue.map(({ number, name }) =>
-            html(
-              "li",
-              {},
-              html(
-                "button",
-                {
-                  class: "tab",
-                  disabled: desk.busy,
-                  "data-key": number,
-                  onclick: () => act("next-pupil", { number }),
-                },
-                name,
-              ),
-            ),
-          ),
-        ),
-      ),
-  );
+  const item = ({ number, name }) => {
+    const call = () => act("next-pupil", { number });
+    return html("li", {}, tab(number, null, call, name, { disabled: busy }));
+  };
+  showIfChanged(byId("class"), [queue, busy], () => {
+    const count = html("b", { class: "detail" }, say("web.waiting", { count: queue.length }));
+    const list = html("ol", { "aria-label": say("web.queue") }, queue.map(item));
+    return queue.length > 0 && html("div", { class: "queue" }, count, list);
+  });
 }
 
 const nameBox = html("input", {
-  "aria-label": "Your name",
-  placeholder: "Your name",
+  "aria-label": say("web.your-name"),
+  placeholder: say("web.your-name"),
   maxlength: NAME_LETTERS,
   autocomplete: "off",
   list: "names",
 });
 const earlierNames = html("datalist", { id: "names" });
-const form = html(
-  "form",
-  { onsubmit: handIn },
-  nameBox,
-  earlierNames,
-  button("Hand in", "pupil", null, { type: "submit" }),
-);
+const submit = button("web.hand-in", "icon-pupil", null, { type: "submit" });
+const form = html("form", { onsubmit: handIn }, nameBox, earlierNames, submit);
 
 function offerNames(names) {
   memory.write("names", names);
@@ -83,17 +57,8 @@ async function handIn(event) {
 export function drawHandIn() {
   const { place, called, solo } = store.state;
   showIfChanged(byId("menu"), solo, () => solo && form);
-  const standing = place
-    ? `Handed in! You are number ${place}.`
-    : called
-      ? "It is your turn! Watch the robot."
-      : "";
-  if (byId("source").textContent === standing) return;
-  Object.assign(byId("source"), {
-    className: "badge real",
-    textContent: standing,
-    hidden: !standing,
-  });
+  if (place) showStatus(say("web.handed-in", { number: place }), true);
+  else showStatus(called ? say("web.your-turn") : "", true);
 }
 
 function qrCode(rows) {
@@ -103,40 +68,31 @@ function qrCode(rows) {
   const view = `-4 -4 ${rows.length + 8} ${rows.length + 8}`;
   return svg(
     "svg",
-    { class: "code", viewBox: view, role: "img", "aria-label": "QR code of the link" },
+    { class: "code", viewBox: view, role: "img", "aria-label": say("web.qr-code") },
     svg("path", { d: dots.join("") }),
   );
+}
+
+function dismissButton({ number, name }) {
+  const words = { label: name, "aria-label": say("web.dismiss", { name }) };
+  return button(number, "icon-clear", () => act("dismiss", { number }), words);
 }
 
 /** A sheet. */
 export function classSheet(parent) {
   const draw = () => {
     const { invitation, queue, folder } = store.state;
-    showIfChanged(parent, [invitation, queue, folder], () =>
-      html(
-        "div",
-        { class: "invitation" },
-        qrCode(invitation.code),
-        html(
-          "div",
-          {},
-          html("h2", {}, "Scan the code, or type this link"),
-          html("p", { class: "link" }, invitation.link),
-          html("p", {}, "Try a program on your tablet. When you like it, hand it in."),
-          html("h2", {}, `${queue.length} waiting`),
-          html(
-            "div",
-            { class: "tabs" },
-            queue.map(({ number, name }) =>
-              button(name, "clear", () => act("dismiss", { number }), {
-                "aria-label": `Take ${name} out of the queue`,
-              }),
-            ),
-          ),
-          folder && html("p", { class: "detail" }, `Programs are saved in ${folder}`),
-        ),
-      ),
-    );
+    showIfChanged(parent, [invitation, queue, folder], () => {
+      const words = [
+        html("h2", {}, say("web.scan")),
+        html("p", { class: "link" }, invitation.link),
+        html("p", {}, say("web.try-a-program")),
+        html("h2", {}, say("web.waiting", { count: queue.length })),
+        tabs(queue.map(dismissButton)),
+        folder && detail(say("web.saved-in", { folder })),
+      ];
+      return html("div", { class: "invitation" }, qrCode(invitation.code), html("div", {}, words));
+    });
   };
   draw();
   return draw;

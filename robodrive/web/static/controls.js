@@ -1,110 +1,79 @@
-// Run, Step, Bug and Hint, and their keys.
+// Run, Step, Hint and the other controls, and their keys.
 
 import { byId, html, picture, showIfChanged } from "../common/dom.js";
-import { film } from "./film.js";
+import { button } from "../common/widgets.js";
+import { playback } from "./playback.js";
 import { act, stop, store } from "./store.js";
 import { handOf, lay, takeBack } from "./table.js";
-import { button } from "./widgets.js";
 
-const CARD_KEYS = {
-  ArrowUp: "forward",
-  ArrowLeft: "left",
-  ArrowRight: "right",
-  x: "laser",
-  f: "frog",
-};
-const BUTTON_KEYS = { Enter: "run", r: "run", s: "step", b: "bug", h: "hint", u: "undo" };
+const CARD_KEYS = { ArrowUp: "forward", ArrowLeft: "left", ArrowRight: "right" };
+const BUTTON_KEYS = { Enter: "run", r: "run", s: "step", h: "hint", u: "undo" };
+const PRESSES = { run: () => run(false), step: () => run(true), pupil: () => act("next-pupil") };
 
 function run(oneCard) {
   if (store.isTeacher) return act(oneCard ? "step" : "run");
-  film.stepping = oneCard;
-  return film.reel ? film.pace(oneCard) : act("run");
+  playback.stepping = oneCard;
+  return playback.current ? playback.pace(oneCard) : act("run");
 }
 
-export function drawControls(desk) {
-  const { game } = desk;
-  const free = !desk.busy && !desk.trouble && !desk.waiting && store.state.solo !== false;
-  const canStart = free ? game.ready : Boolean(desk.waiting) && !desk.busy && !desk.trouble;
-  const canGoBack = !(desk.busy && store.isTeacher) && store.state.solo !== false;
-  const othersToChoose =
-    game.game === "witbots" &&
-    game.rows.some((row) => row.player !== game.player && row.cards.length < row.size);
-  const enabled = {
-    run: canStart || Boolean(desk.paused),
-    step: (canStart && !othersToChoose) || Boolean(desk.busy && !desk.connecting && !desk.cue),
-    bug: free && game.can_bug,
-    hint: free && !game.ended && !game.computer_to_move,
-    undo: canGoBack && game.can_undo,
-    clear: free && game.rows.some((row) => row.loose.length),
-    restart: canGoBack,
-    pupil: canGoBack,
+/** Unless it is in PRESSES, a control's id is the action that it asks for. */
+function control([id, { words, enabled, kind, art = `icon-${id}` }]) {
+  const press = PRESSES[id] ?? (() => act(id));
+  return button(words, art, press, { id, kind, "data-key": id, disabled: !enabled });
+}
+
+export function drawControls(mat) {
+  const [{ game, busy }, { solo, queue }] = [mat, store.state];
+  const free = !busy && !mat.trouble && !mat.waiting && solo !== false;
+  const canStart = free ? game.ready : Boolean(mat.waiting) && !busy && !mat.trouble;
+  const canGoBack = !(busy && store.isTeacher) && solo !== false;
+  const usual = {
+    run: { words: "web.run", enabled: canStart || Boolean(mat.paused), kind: "go" },
+    step: { words: "web.step", enabled: canStart || Boolean(busy && !mat.connecting && !mat.cue) },
+    hint: { words: "web.hint", enabled: free && !game.ended && !game.computer_to_move },
   };
-  const runLabel = othersToChoose && free ? "Ready" : "Run";
-  const pupilIsNext = free && Boolean(desk.pupil) && store.state.queue.length > 0;
+  const main = store.hooks.controls(usual, mat, free);
+  const minor = {
+    undo: { words: "web.undo", enabled: canGoBack && game.can_undo },
+    clear: { words: "web.clear", enabled: free && game.rows.some((row) => row.loose.length) },
+    restart: { words: "web.restart", enabled: canGoBack },
+  };
+  if (store.isTeacher) {
+    const kind = free && mat.pupil && queue.length > 0 ? "go" : "";
+    minor.pupil = { words: "web.next-pupil", enabled: canGoBack, kind };
+  }
   const timed = free && game.seconds_left !== null;
-  const control = (name, label, onclick = () => act(name), kind = "") =>
-    button(label, name, onclick, {
-      id: name,
-      "data-key": name,
-      class: kind,
-      disabled: !enabled[name],
-    });
-  showIfChanged(byId("controls"), [enabled, runLabel, game.game, timed, pupilIsNext], () => [
-    html(
-      "div",
-      { class: "main" },
-      control("run", runLabel, () => run(false), "go"),
-      game.game !== "rotodo" && control("step", "Step", () => run(true)),
-      game.game === "turtles" && control("bug", "Bug"),
-      control("hint", "Hint"),
-      timed &&
-        html(
-          "span",
-          { class: "timer", role: "timer" },
-          picture("icon-timer"),
-          html("span", { id: "seconds" }),
-        ),
-    ),
-    html(
-      "div",
-      { class: "minor" },
-      control("undo", "Undo"),
-      control("clear", "Clear"),
-      control("restart", "Start again"),
-      store.isTeacher &&
-        control("pupil", "Next pupil", () => act("next-pupil"), pupilIsNext ? "go" : ""),
-    ),
+  showIfChanged(byId("controls"), [main, minor, timed], () => [
+    html("div", { class: "main" }, Object.entries(main).map(control), timed && timer()),
+    html("div", { class: "minor" }, Object.entries(minor).map(control)),
   ]);
   drawSeconds();
 }
 
+function timer() {
+  const seconds = html("span", { id: "seconds" });
+  return html("span", { class: "timer", role: "timer" }, picture("icon-timer"), seconds);
+}
+
 function drawSeconds() {
-  const leftS =
-    store.state && store.desk.game.seconds_left - (performance.now() - store.receivedMs) / 1000;
-  if (byId("seconds")) byId("seconds").textContent = Math.max(0, Math.ceil(leftS));
+  if (!byId("seconds")) return;
+  const leftS = store.mat.game.seconds_left - (performance.now() - store.receivedMs) / 1000;
+  byId("seconds").textContent = Math.max(0, Math.ceil(leftS));
 }
 
 function onKey(event) {
   if (!store.state) return;
   if (event.key === "Escape" && store.isTeacher) return event.repeat || stop();
   const typing = event.target.closest("input, select, textarea");
-  const pressingButton =
-    event.key === "Enter" && event.target.closest("button, summary, [role=button]");
-  if (
-    typing ||
-    pressingButton ||
-    byId("play").hidden ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey
-  )
-    return;
+  const pressing = event.key === "Enter" && event.target.closest("button, summary, [role=button]");
+  const modified = event.ctrlKey || event.metaKey || event.altKey;
+  if (typing || pressing || modified || byId("play").hidden) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const hand = byId("hand").inert ? [] : handOf(store.desk.game).map((choice) => choice.card);
-  const card = CARD_KEYS[key] ?? hand[key - 1];
-  if (hand.includes(card)) lay(card);
+  const hand = byId("hand").inert ? [] : handOf(store.mat.game).map((choice) => choice.card);
+  const meant = store.hooks.keys[key] ?? CARD_KEYS[key] ?? BUTTON_KEYS[key] ?? hand[key - 1];
+  if (hand.includes(meant)) lay(meant);
   else if (key === "Backspace" && hand.length) takeBack();
-  else if (BUTTON_KEYS[key]) byId(BUTTON_KEYS[key])?.click();
+  else if (byId(meant)) byId(meant).click();
   else return;
   event.preventDefault();
 }

@@ -6,23 +6,20 @@ const SLACK_PX = 8;
 
 /** The line under a point, and the gap in it that is nearest. */
 function targetAt(x, y) {
-  const line = document.elementFromPoint(x, y)?.closest("[data-line]");
-  if (!line) return null;
+  const element = document.elementFromPoint(x, y)?.closest("[data-line]");
+  if (!element) return null;
   const isBefore = (card) => {
     const box = card.getBoundingClientRect();
     return y > box.bottom || (y >= box.top && x > box.left + box.width / 2);
   };
-  return {
-    line,
-    frog: line.dataset.line === "frog",
-    gap: [...line.querySelectorAll("[data-laid]")].filter(isBefore).length,
-  };
+  const gap = [...element.querySelectorAll("[data-laid]")].filter(isBefore).length;
+  return { element, line: element.dataset.line, gap };
 }
 
 function mark(target) {
   for (const marked of document.querySelectorAll(".aimed")) marked.classList.remove("aimed");
-  target?.line.classList.add("aimed");
-  target?.line.querySelector(`[data-gap="${target.gap}"]`)?.classList.add("aimed");
+  target?.element.classList.add("aimed");
+  target?.element.querySelector(`[data-gap="${target.gap}"]`)?.classList.add("aimed");
 }
 
 /** A `pointerdown` handler. `onDrop` gets the target, or null if the card fell outside every line. */
@@ -30,12 +27,10 @@ export const draggable = (onDrop) => (down) => {
   const card = down.currentTarget;
   if (down.button !== 0 || card.getAttribute("aria-disabled")) return;
   const listening = new AbortController();
-  const on = (type, handler) =>
-    window.addEventListener(
-      type,
-      (event) => event.pointerId === down.pointerId && handler(event),
-      listening,
-    );
+  const on = (type, handler) => {
+    const listener = (event) => event.pointerId === down.pointerId && handler(event);
+    window.addEventListener(type, listener, listening);
+  };
   let ghost = null;
 
   function finish() {

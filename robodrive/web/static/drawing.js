@@ -1,5 +1,7 @@
 // A board in the editor, and what brushes do to it. Whether it is any good is the server's to say.
 
+export const HOLE = "-";
+
 export class Drawing {
   /** `data` is what is sent to the server: see editor.py's `Drawing`. */
   constructor(data, brushes) {
@@ -55,14 +57,9 @@ export class Drawing {
   /** The same description and frame that the server gives of a real board. */
   get board() {
     const pieces = this.brushes.filter((brush) => brush.faces).map((brush) => [brush.place, brush]);
-    const holes = this.squares.filter(({ cell }) => cell === "-").map(({ at }) => at);
-    return {
-      game: this.data.game,
-      width: this.width,
-      height: this.height,
-      holes,
-      cast: Object.fromEntries(pieces),
-    };
+    const holes = this.squares.filter(({ cell }) => cell === HOLE).map(({ at }) => at);
+    const { width, height } = this;
+    return { game: this.data.game, width, height, holes, cast: Object.fromEntries(pieces) };
   }
 
   get frame() {

@@ -1,11 +1,13 @@
 // The page's start: it listens to the server, and redraws each part from what it hears.
 
 import { byId, showIfChanged } from "../common/dom.js";
+import { button } from "../common/widgets.js";
+import { say } from "../common/words.js";
 import { download, post, watch } from "./api.js";
 import { classSheet, drawHandIn, drawQueue } from "./class.js";
 import { drawControls } from "./controls.js";
 import { editorSheet } from "./editor.js";
-import { film } from "./film.js";
+import { playback } from "./playback.js";
 import { drawNotice } from "./notice.js";
 import { pickerSheet } from "./picker.js";
 import { drawMats, drawRobots } from "./robots.js";
@@ -13,25 +15,25 @@ import { closeSheet, openSheet, sheet } from "./sheet.js";
 import { drawStage } from "./stage.js";
 import { explained, receive, store } from "./store.js";
 import { drawTable } from "./table.js";
-import { button } from "./widgets.js";
 
 async function saveGame() {
-  const saved = await explained(post("program", { do: "save", mat: store.mat }));
+  const saved = await explained(post("program", { do: "save", mat: store.matIndex }));
   if (saved) download("game.txt", saved.text);
 }
 
-function drawMenu(desk) {
-  const opener = (name, icon, fill) =>
-    button(name, icon, () => (sheet.name === name ? closeSheet() : openSheet(name, fill)), {
-      "aria-pressed": String(sheet.name === name),
-    });
-  const played = desk.game.turns > 0;
-  showIfChanged(byId("menu"), [sheet.name, played, store.state.invitation], () => [
-    sheet.name && button("Back to the game", "undo", closeSheet),
-    opener("Boards", "boards", pickerSheet),
-    opener("Edit", "edit", editorSheet),
-    store.state.invitation && opener("Class", "class", classSheet),
-    !sheet.name && button("Save", "save", saveGame, { disabled: !played }),
+function opener(id, art, fill) {
+  const toggle = () => (sheet.id === id ? closeSheet() : openSheet(id, fill));
+  return button(id, art, toggle, { "aria-pressed": String(sheet.id === id) });
+}
+
+function drawMenu(mat) {
+  const [{ board, invitation }, played] = [store.state, mat.game.turns > 0];
+  showIfChanged(byId("menu"), [sheet.id, played, board.editable, invitation], () => [
+    sheet.id && button("web.back", "icon-undo", closeSheet),
+    opener("web.boards", "icon-boards", pickerSheet),
+    board.editable && opener("web.edit", "icon-edit", editorSheet),
+    invitation && opener("web.class", "icon-class", classSheet),
+    !sheet.id && button("web.save", "icon-save", saveGame, { disabled: !played }),
   ]);
 }
 
@@ -40,23 +42,21 @@ let needingHelp = 0;
 /** A robot that needs a person must not be missed behind a sheet. */
 function surfaceTrouble() {
   const before = needingHelp;
-  needingHelp = store.state.mats.filter((desk) => desk.trouble).length;
-  if (needingHelp > before && sheet.name) closeSheet();
+  needingHelp = store.state.mats.filter((mat) => mat.trouble).length;
+  if (needingHelp > before && sheet.id) closeSheet();
 }
 
 store.redraw = () => {
   const { board, role } = store.state;
-  if (!store.isTeacher) film.load(store.desk.film, performance.now() / 1000);
-  const desk = film.over(store.desk);
+  if (!store.isTeacher) playback.load(store.mat.film, performance.now() / 1000);
+  const mat = playback.over(store.mat);
   document.body.className = `${role} ${store.state.solo === false ? "watching" : ""}`;
-  document.title = `${board.title} - robodrive`;
+  document.title = say("web.window-title", board);
   byId("title").textContent = board.title;
   byId("stop").hidden = !store.isTeacher;
-  for (const draw of [drawStage, drawNotice, drawTable, drawControls]) draw(desk);
-  for (const draw of store.isTeacher
-    ? [drawMenu, drawRobots, drawMats, drawQueue, surfaceTrouble]
-    : [drawHandIn])
-    draw(desk);
+  const forTeacher = [drawMenu, drawRobots, drawMats, drawQueue, surfaceTrouble];
+  const forRole = store.isTeacher ? forTeacher : [drawHandIn];
+  for (const draw of [drawStage, drawNotice, drawTable, drawControls, ...forRole]) draw(mat);
   sheet.update?.();
 };
 

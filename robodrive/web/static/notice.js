@@ -1,126 +1,66 @@
 // The one place that says what to do now: a prompt, a cue, a hint, or how to go on.
 
-import { byId, html, picture, showIfChanged } from "../common/dom.js";
+import { byId, html, showIfChanged } from "../common/dom.js";
+import { playerOf } from "../common/hooks.js";
+import { button, detail, headline, notice } from "../common/widgets.js";
+import { say } from "../common/words.js";
 import { chooseBoard } from "./picker.js";
 import { act, store } from "./store.js";
-import { button, playerOf } from "./widgets.js";
 
-const panel = (kind, art, ...content) =>
-  html(
-    "div",
-    { class: `panel notice ${kind}` },
-    picture(art),
-    html("div", { class: "words" }, content),
-  );
-
-const headline = (text) => html("p", { class: "headline" }, text);
-const detail = (text) => text && html("p", { class: "detail" }, text);
+const goButton = (id, art, onclick) => button(id, art, onclick, { kind: "go" });
+const without = (lines, others) => lines.filter((line) => !others.includes(line));
+const plain = (art, title, more) => notice("", art, headline(title), detail(more));
 
 /** Where pieces go matters most. The tokens are only to be checked. */
-const isToCheck = (line) => line.startsWith("Have ");
-const instructions = (lines) => [
-  lines.filter((line) => !isToCheck(line)).map(headline),
-  detail(lines.filter(isToCheck).join(" ")),
-];
-
-/** What must be put right comes first. All that is probably in order is folded away. */
-function afterTrouble({ message, lines, urgent }) {
-  if (!urgent.length) return [headline(message), detail(lines.join(" "))];
-  const rest = lines.filter((line) => !urgent.includes(line));
-  return [
-    detail(message),
-    urgent.map(headline),
-    rest.length > 0 &&
-      html(
-        "details",
-        {},
-        html("summary", { class: "detail" }, "Check the rest"),
-        detail(rest.join(" ")),
-      ),
-  ];
+function cueNotice({ lines, to_check: toCheck, why, number }) {
+  const toDo = without(lines, toCheck);
+  const headlines = (toDo.length ? toDo : [say("web.set-up")]).map(headline);
+  const done = goButton("web.done", "icon-done", () => act("done", { number }));
+  return notice("cue", "icon-pupil", headlines, detail(toCheck.join(" ")), detail(why), done);
 }
 
-export function drawNotice(desk) {
-  const { game, trouble, cue, hint, notes, warnings, busy, paused, connecting, pupil, waiting } =
-    desk;
+/** What must be put right comes first. All that is probably in order is folded away. */
+function troubleNotice({ code, message, lines, urgent }) {
+  const rest = detail(without(lines, urgent).join(" "));
+  const summary = html("summary", { class: "detail" }, say("web.check-the-rest"));
+  const words = urgent.length
+    ? [detail(message), urgent.map(headline), rest && html("details", {}, summary, rest)]
+    : [headline(message), rest];
+  const label = lines.length || code === "stopped" ? "web.continue" : "web.try-again";
+  const goOn = goButton(label, "icon-run", () => act("continue"));
+  return notice("trouble", "card-stop", words, goOn);
+}
+
+export function drawNotice(mat) {
+  const { game, trouble, cue, hint, notes, warnings, busy, paused, pupil, waiting, frame } = mat;
   const { board, solo, queue } = store.state;
   const next = !queue?.length && store.state.next;
-  const doing = busy && [desk.frame.caption, desk.frame.card];
-  const data = [
-    game.prompt,
-    game.ended,
-    trouble,
-    cue,
-    hint,
-    notes,
-    warnings,
-    doing,
-    paused,
-    connecting,
-    pupil,
-    waiting,
-    board.hint,
-    solo,
-    next,
-  ];
-  showIfChanged(byId("notice"), data, () => {
-    const player = playerOf(board, game.player ?? game.winners[0] ?? game.players[0]).art;
-    if (solo === false)
-      return panel(
-        "",
-        "icon-class",
-        headline("Look at the big screen!"),
-        detail("This game is played together."),
-      );
-    if (trouble) {
-      const label = trouble.lines.length || trouble.code === "stopped" ? "Continue" : "Try again";
-      return panel(
-        "trouble",
-        "card-stop",
-        afterTrouble(trouble),
-        button(label, "run", () => act("continue"), { class: "go" }),
-      );
-    }
-    if (cue) {
-      const title = cue.lines.every(isToCheck) && headline("Set the board up like this.");
-      return panel(
-        "cue",
-        "icon-pupil",
-        title,
-        instructions(cue.lines),
-        detail(cue.why),
-        button("Done", "done", () => act("done", { number: cue.number }), { class: "go" }),
-      );
-    }
-    if (connecting) return panel("", "icon-timer", headline("Waking the robots..."));
+  const player = playerOf(board, game.player ?? game.winners[0] ?? game.players[0]).art;
+  const ofRobots = [trouble, cue, warnings, paused, mat.connecting];
+  const ofGame = [game.prompt, game.ended, player, hint, notes, board.hint, solo, next];
+  const doing = busy && [frame.caption, frame.card];
+  showIfChanged(byId("notice"), [ofRobots, ofGame, doing, pupil, waiting], () => {
+    if (solo === false) return plain("icon-class", say("web.big-screen"), say("web.together"));
+    if (trouble) return troubleNotice(trouble);
+    if (cue) return cueNotice(cue);
+    if (mat.connecting) return plain("icon-timer", say("web.connecting"));
     if (busy) {
-      const art = desk.frame.card ? `card-${desk.frame.card}` : player;
-      return panel(
-        "",
-        art,
-        headline(desk.frame.caption || "Here we go!"),
-        detail(paused ? "Step plays one more card. Run plays them all." : pupil),
-      );
+      const art = frame.card ? `card-${frame.card}` : player;
+      return plain(art, frame.caption || say("web.starting"), paused ? say("web.paused") : pupil);
     }
-    if (waiting)
-      return panel(
-        "",
-        "icon-pupil",
-        headline(`${pupil}'s program`),
-        detail("Press Run, or Step through it."),
-      );
+    if (waiting) return plain("icon-pupil", say("web.program", { pupil }), say("web.press-run"));
     const won = game.ended && game.winners.length > 0;
     return [
-      panel(
+      notice(
         won ? "won" : "",
         player,
         headline(game.prompt),
-        detail(pupil && `This is ${pupil}'s program.`),
+        detail(pupil && say("web.whose-program", { pupil })),
         notes.length ? notes.map(detail) : !game.ended && !hint && detail(board.hint),
         warnings?.map(detail),
-        won && next && button("Next board", "run", () => chooseBoard(next), { class: "go" }),
+        won && next && goButton("web.next-board", "icon-run", () => chooseBoard(next)),
       ),
-      hint && panel("hint", "icon-hint", headline(hint.text)),
+      hint && notice("hint", "icon-hint", headline(hint.text)),
     ];
   });
 }

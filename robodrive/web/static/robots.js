@@ -1,69 +1,54 @@
 // Each robot's link and battery, and the choice between several mats.
 
 import { byId, html, picture, showIfChanged } from "../common/dom.js";
-import { act, store } from "./store.js";
-import { capitalised, checkbox } from "./widgets.js";
+import { pieceOf } from "../common/hooks.js";
+import { checkbox, tab, tabs } from "../common/widgets.js";
+import { capitalised, say, titled } from "../common/words.js";
+import { act, showStatus, store } from "./store.js";
 
-const LOW_BATTERY_PERCENT = 20;
+const BATTERY = { max: 100, low: 20, optimum: 100, "aria-label": say("web.battery") };
 
-export function drawRobots(desk) {
-  const { cast } = store.state.board;
-  const source = desk.simulated
-    ? ["badge", "Simulated: no real robot moves"]
-    : ["badge real", "Real robots"];
-  if (byId("source").textContent !== source[1]) {
-    Object.assign(byId("source"), { className: source[0], textContent: source[1], hidden: false });
-  }
-  showIfChanged(byId("robots"), [desk.robots, desk.simulated, desk.asks_cues], () => [
-    desk.robots.map(({ piece, name, linked, battery }) => {
-      const { art, title } = Object.hasOwn(cast, piece) ? cast[piece] : {};
-      const low = battery !== null && battery <= LOW_BATTERY_PERCENT;
-      return html(
-        "span",
-        { class: `robot ${linked && !low ? "" : "unwell"}`, "data-robot": piece },
-        art && picture(art),
-        html("b", {}, (name === piece && title) || capitalised(name)),
-        linked ? "✓ linked" : "✕ no link",
-        battery !== null && [
-          html("meter", {
-            max: 100,
-            low: LOW_BATTERY_PERCENT,
-            optimum: 100,
-            value: battery,
-            "aria-label": "Battery",
-          }),
-          `${battery}%`,
-        ],
-      );
-    }),
-    desk.simulated && checkbox("Wait at cues", desk.asks_cues, (on) => act("ask-cues", { on })),
+function drawRobot({ piece, name, linked, battery }) {
+  const { art, title = titled(piece) } = pieceOf(store.state.board, piece) ?? {};
+  const low = battery !== null && battery <= BATTERY.low;
+  return html(
+    "span",
+    { class: `robot ${linked && !low ? "" : "unwell"}`, "data-robot": piece },
+    art && picture(art),
+    html("b", {}, name === piece ? title : capitalised(name)),
+    say(linked ? "web.linked" : "web.no-link"),
+    battery !== null && [html("meter", { ...BATTERY, value: battery }), `${battery}%`],
+  );
+}
+
+export function drawRobots({ robots, simulated, asks_cues: asksCues }) {
+  showStatus(say(simulated ? "web.simulated" : "web.real"), !simulated);
+  showIfChanged(byId("robots"), [robots, simulated, asksCues], () => [
+    robots.map(drawRobot),
+    simulated && checkbox("web.wait-at-cues", asksCues, (on) => act("ask-cues", { on })),
   ]);
 }
 
-function doing(desk) {
-  if (desk.trouble) return "stopped!";
-  if (desk.cue) return "needs a hand!";
-  return desk.pupil ?? (desk.busy ? "busy" : "free");
+function matLabel({ trouble, cue, pupil, busy }, index) {
+  const number = index + 1;
+  if (trouble || cue) return say(trouble ? "web.mat-stopped" : "web.mat-cue", { number });
+  if (pupil) return say("web.mat-pupil", { number, pupil });
+  return say(busy ? "web.mat-busy" : "web.mat-free", { number });
+}
+
+function chooseMat(index) {
+  store.matIndex = index;
+  history.replaceState(null, "", `#${index}`);
+  store.redraw();
 }
 
 export function drawMats() {
   const { mats } = store.state;
-  const labels = mats.map((desk, index) => `Mat ${index + 1}: ${doing(desk)}`);
-  showIfChanged(byId("mats"), [labels, store.mat], () => {
-    if (mats.length < 2) return null;
-    const tabs = labels.map((label, index) => {
-      const onclick = () => {
-        store.mat = index;
-        history.replaceState(null, "", `#${index}`);
-        store.redraw();
-      };
-      const kind = `tab ${mats[index].trouble || mats[index].cue ? "unwell" : ""}`;
-      return html(
-        "button",
-        { class: kind, "aria-pressed": String(index === store.mat), "data-key": index, onclick },
-        label,
-      );
-    });
-    return html("div", { class: "tabs" }, tabs);
-  });
+  const labels = mats.map(matLabel);
+  const matTab = ({ trouble, cue }, n) => {
+    const kind = { class: `tab ${trouble || cue ? "unwell" : ""}` };
+    return tab(n, n === store.matIndex, () => chooseMat(n), labels[n], kind);
+  };
+  const draw = () => mats.length > 1 && tabs(mats.map(matTab));
+  showIfChanged(byId("mats"), [labels, store.matIndex], draw);
 }

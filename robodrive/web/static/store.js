@@ -1,19 +1,24 @@
 // What the page knows, and the one way to change the game: asking the server.
 
 import { byId } from "../common/dom.js";
-import { Refusal, post } from "./api.js";
+import { hooksOf } from "../common/hooks.js";
+import { say } from "../common/words.js";
+import { post, reasonFor } from "./api.js";
 
 const TOAST_MS = 5000;
 
 export const store = {
   state: null,
   receivedMs: 0,
-  mat: Number(location.hash.slice(1)) || 0,
+  matIndex: Number(location.hash.slice(1)) || 0,
   /** Where a tapped card goes: in which line, and in which gap. A null gap is the end. */
-  caret: { frog: false, gap: null },
+  caret: { line: "main", gap: null },
   redraw: () => {},
-  get desk() {
-    return this.state.mats[this.mat] ?? this.state.mats[0];
+  get mat() {
+    return this.state.mats[this.matIndex] ?? this.state.mats[0];
+  },
+  get hooks() {
+    return hooksOf(this.state.board);
   },
   get isTeacher() {
     return this.state.role === "teacher";
@@ -23,13 +28,18 @@ export const store = {
 /** Replies can overtake each other, so an older state is dropped. */
 export function receive(state) {
   if (store.state && state.version <= store.state.version) return;
-  const before = store.state && [store.state.key, store.desk.game.player, store.desk.game.turns];
+  const turn = () => String([store.state.key, store.mat.game.player, store.mat.game.turns]);
+  const before = store.state && turn();
   [store.state, store.receivedMs] = [state, performance.now()];
-  if (store.mat >= state.mats.length) store.mat = 0;
-  if (String(before) !== String([state.key, store.desk.game.player, store.desk.game.turns])) {
-    store.caret = { frog: false, gap: null };
-  }
+  if (store.matIndex >= state.mats.length) store.matIndex = 0;
+  if (turn() !== before) store.caret = { line: "main", gap: null };
   store.redraw();
+}
+
+/** The badge beside the title. It is a live region, so it is touched only when it changes. */
+export function showStatus(text, isGreen) {
+  const badge = { className: isGreen ? "badge real" : "badge", textContent: text, hidden: !text };
+  if (byId("source").textContent !== text) Object.assign(byId("source"), badge);
 }
 
 let toastTimer;
@@ -44,7 +54,7 @@ export function toast(message) {
 /** Resolves to the reply, or to null once a refusal has been shown. */
 export const explained = (asking) =>
   asking.catch((error) => {
-    toast(error instanceof Refusal ? error.message : "No contact with robodrive. Try again.");
+    toast(reasonFor(error, "web.no-contact-try-again"));
     return null;
   });
 
@@ -53,7 +63,7 @@ let stops = 0;
 
 /** Actions go one at a time, in the order in which they were pressed. Resolves to whether it was done. */
 export function act(what, details = {}) {
-  const [mat, stopsBefore] = [store.mat, stops];
+  const [mat, stopsBefore] = [store.matIndex, stops];
   queue = queue.then(async () => {
     if (stops !== stopsBefore) return false;
     const state = await explained(post("act", { do: what, mat, ...details }));
@@ -73,5 +83,5 @@ export async function stop() {
   const state = await queue;
   if (!state) return;
   receive(state);
-  if (!state.mats.some((desk) => desk.trouble)) toast("Stopped. Nothing was moving.");
+  if (!state.mats.some((mat) => mat.trouble)) toast(say("web.nothing-was-moving"));
 }

@@ -1,69 +1,56 @@
 // The cards on the table and in the hand. What may go where is the server's to say.
+//
+// A player has a "main" line, and may have a second, which the routes' `frog` keys are about.
 
 import { byId, html, picture, showIfChanged } from "../common/dom.js";
-import { cardFace, lineLabel, showLines } from "../common/lines.js";
+import { playerOf } from "../common/hooks.js";
+import { cardFace, ownerLabel, showLines } from "../common/lines.js";
+import { nameOf, say } from "../common/words.js";
 import { draggable } from "./drag.js";
-import { isOnBoard } from "./rotodo.js";
 import { act, store } from "./store.js";
-import { playerOf } from "./widgets.js";
 
-const NAMES = {
-  cw: "clockwise",
-  ccw: "anticlockwise",
-  half: "half turn",
-  forward2: "forward 2",
-  "?": "hidden",
-};
-const ROW_NAMES = { held: "Waiting", played: "So far" };
-const NOTE_ICONS = { locked: "icon-lock", recharging: "icon-timer" };
+const HIDDEN = "?";
+const CARD_NAMES = { forward2: "web.card-forward2", [HIDDEN]: "web.card-hidden" };
 
-const nameOf = (card) => NAMES[card] ?? card;
-const isMari = () => store.state.board.game === "mari";
-const isRotodo = () => store.state.board.game === "rotodo";
-const isMine = (row, game) => !ROW_NAMES[row.kind] && (game.ended || row.player === game.player);
-const rowOf = (frog) =>
-  store.desk.game.rows.find(
-    (row) => row.player === store.desk.game.player && row.kind === (frog ? "frog" : "main"),
-  );
+const isSecond = (line) => line !== "main";
+const isMine = (row, game) => !row.aside && (game.ended || row.player === game.player);
+const faceOf = (card) => (card === HIDDEN ? "hidden" : store.hooks.cardFace(card, store.mat));
 
-export const handOf = (game) =>
-  game.choices.filter((choice) => !(isRotodo() && isOnBoard(choice.card)));
+export const handOf = (game) => game.choices.filter(({ card }) => !store.hooks.isOnBoard(card));
 
-function face(card) {
-  if (card === "?") return picture("card-hidden");
-  if (card === "battery" && store.desk.battery === "partner")
-    return picture("card-battery-partner");
-  return cardFace(card.startsWith("up ") ? "up" : card);
+function cardName(card) {
+  const id = store.hooks.cardNames[card] ?? CARD_NAMES[card];
+  return id ? say(id) : card.replace(/\S+/g, (word) => nameOf("card", word));
 }
 
-/** MARI's one loose tile leaves the line when another is laid, so it takes up no slot. */
-function layAt(card, { frog, gap }) {
-  const loose = isMari() ? rowOf(false).loose[0] : undefined;
-  return act("lay", { card, frog, slot: gap !== null && loose < gap ? gap - 1 : gap });
+function rowOf(line) {
+  const { rows, player } = store.mat.game;
+  return rows.find((row) => row.player === player && row.kind === line);
+}
+
+/** A floating card leaves the line when another is laid, so it takes up no slot. */
+function layAt(card, { line, gap }) {
+  const isPastFloating = gap !== null && store.hooks.floatingSlot(rowOf(line)) < gap;
+  return act("lay", { card, frog: isSecond(line), slot: isPastFloating ? gap - 1 : gap });
 }
 
 export async function lay(card) {
   const caret = { ...store.caret };
-  if (caret.gap !== null) store.caret.gap = isMari() ? null : caret.gap + 1;
+  if (caret.gap !== null) store.caret.gap = store.hooks.gaps === "many" ? caret.gap + 1 : null;
   if (!(await layAt(card, caret))) moveCaret(caret);
 }
 
-export function takeBack(frog = store.caret.frog, slot = null) {
-  store.caret = {
-    frog,
-    gap:
-      slot !== null && slot < rowOf(frog).cards.length - 1 && !isMari() && !isRotodo()
-        ? slot
-        : null,
-  };
-  return act("take-back", { frog, slot });
+export function takeBack(line = store.caret.line, slot = null) {
+  const leavesGap = slot !== null && slot < rowOf(line).cards.length - 1;
+  store.caret = { line, gap: leavesGap && store.hooks.gaps === "many" ? slot : null };
+  return act("take-back", { frog: isSecond(line), slot });
 }
 
-async function moveCard(card, frog, slot, target) {
-  if (!(await takeBack(frog, slot)) || !target) return;
-  const gap = target.frog === frog && target.gap > slot ? target.gap - 1 : target.gap;
-  if (!(await layAt(card, { frog: target.frog, gap }))) await layAt(card, { frog, gap: slot });
-  moveCaret({ frog: target.frog, gap: null });
+async function moveCard(card, line, slot, target) {
+  if (!(await takeBack(line, slot)) || !target) return;
+  const gap = target.line === line && target.gap > slot ? target.gap - 1 : target.gap;
+  if (!(await layAt(card, { line: target.line, gap }))) await layAt(card, { line, gap: slot });
+  moveCaret({ line: target.line, gap: null });
 }
 
 function moveCaret(caret) {
@@ -72,104 +59,46 @@ function moveCaret(caret) {
 }
 
 function chooseGap(row, gap) {
-  if (isMari() && row.loose.length) layAt(row.cards[row.loose[0]], { frog: false, gap });
-  else moveCaret({ frog: row.kind === "frog", gap: gap < row.cards.length ? gap : null });
+  const floating = row.cards[store.hooks.floatingSlot(row)];
+  if (floating) layAt(floating, { line: row.kind, gap });
+  else moveCaret({ line: row.kind, gap: gap < row.cards.length ? gap : null });
 }
 
-export function drawTable(desk) {
-  const { board } = store.state;
-  const watching = Boolean(desk.busy || desk.trouble || desk.waiting);
+export function drawTable(mat) {
+  const [{ game, hint }, { state, hooks, caret }] = [mat, store];
+  const watching = Boolean(mat.busy || mat.trouble || mat.waiting);
   byId("running").hidden = !watching;
   byId("rows").hidden = watching;
   byId("hand").inert = watching;
-  byId("hand").hidden = Boolean(desk.trouble);
+  byId("hand").hidden = Boolean(mat.trouble);
   if (watching) {
-    const waiting = desk.waiting && { lines: desk.waiting, lit: null };
-    showLines(byId("running"), waiting || withCardsToCome(desk), board.cast);
+    const running = { lines: hooks.runningLines(mat), lit: mat.frame.lit };
+    showLines(byId("running"), mat.waiting ? { lines: mat.waiting } : running, state.board);
     return;
   }
-  const { game, hint } = desk;
-  const played = playedRows(desk);
-  showIfChanged(
-    byId("rows"),
-    [
-      store.state.key,
-      game.rows,
-      played,
-      game.player,
-      game.winners,
-      store.caret,
-      hint,
-      desk.battery,
-    ],
-    () => [
-      drawPlayers(game),
-      [
-        ...game.rows.filter((row) => isMine(row, game)),
-        ...game.rows.filter((row) => !isMine(row, game)),
-        ...played,
-      ].map((row) => drawRow(row, game, hint)),
-    ],
-  );
-  showIfChanged(byId("hand"), [game.choices, store.caret.frog, hint?.card, desk.battery], () =>
-    handOf(game).map((choice, index) => drawChoice(choice, index, hint)),
-  );
-}
-
-/** A pupil's one-card turns are shown whole, so that the class sees what is coming. */
-function withCardsToCome({ game, frame, program }) {
-  const lone = game.game === "turtles" && program?.length === 1 && frame.lines.length === 1;
-  const begun = lone && frame.lines[0].cards.every((card, n) => card === program[0].cards[n]);
-  return begun ? { ...frame, lines: program } : frame;
-}
-
-/** Where a turn is one card, those that were played stay in sight. */
-function playedRows({ game, frame }) {
-  const oneAtATime = game.game === "turtles" && game.rows.some((row) => row.size === 1);
-  return oneAtATime
-    ? frame.lines.map(({ label, cards }) => ({
-        player: label ?? game.players[0],
-        cards,
-        kind: "played",
-        loose: [],
-      }))
-    : [];
-}
-
-function drawPlayers(game) {
-  if (game.game !== "turtles" || game.players.length < 2 || game.ended) return null;
-  const tabs = game.players.map((name) => {
-    const { art, title } = playerOf(store.state.board, name);
-    const won = game.winners.includes(name);
-    const attributes = {
-      class: "tab",
-      "aria-pressed": String(name === game.player),
-      disabled: won,
-      "data-key": name,
-    };
-    return html(
-      "button",
-      { ...attributes, onclick: () => act("choose", { name }) },
-      picture(won ? "jewel" : art),
-      title,
-    );
-  });
-  return html("div", { class: "tabs" }, tabs);
+  const rows = [...hooks.rows(mat)].sort((a, b) => isMine(b, game) - isMine(a, game));
+  const hand = handOf(game);
+  const faces = [...rows.flatMap((row) => row.cards), ...hand.map(({ card }) => card)].map(faceOf);
+  const table = [state.key, rows, faces, game.player, game.winners, caret, hint];
+  showIfChanged(byId("rows"), table, () => [
+    hooks.aboveRows(game, state.board, act),
+    rows.map((row) => drawRow(row, game, hint)),
+  ]);
+  const looks = [hand, hand.map(({ card }) => faceOf(card)), caret.line, hint?.card];
+  showIfChanged(byId("hand"), looks, () => hand.map((each, n) => drawChoice(each, n, hint)));
 }
 
 function drawRow(row, game, hint) {
-  const frog = row.kind === "frog";
   const mine = isMine(row, game);
-  const open = mine && !game.ended && !isRotodo() && row.cards.length < (row.size ?? Infinity);
-  const caret =
-    open && store.caret.frog === frog
-      ? Math.min(store.caret.gap ?? Infinity, row.cards.length)
-      : null;
-  const hinted = hint?.card && Boolean(hint.frog) === frog ? hint.slot : null;
+  const hasGaps = mine && store.hooks.gaps !== "none";
+  const open = hasGaps && !game.ended && row.cards.length < (row.size ?? Infinity);
+  const end = row.cards.length;
+  const caret = store.caret.line === row.kind && Math.min(store.caret.gap ?? end, end);
+  const hinted = hint?.card && Boolean(hint.frog) === isSecond(row.kind) ? hint.slot : null;
   const gap = (index, kind) =>
     html("button", {
       class: `${kind} ${index === caret ? "caret" : ""} ${index === hinted ? "hinted" : ""}`,
-      "aria-label": `Place ${index + 1}${frog ? " of the frog line" : ""}`,
+      "aria-label": say(row.gapName ?? "web.gap", { number: index + 1 }),
       "data-gap": index,
       "data-key": `${row.kind} gap ${index}`,
       onclick: () => chooseGap(row, index),
@@ -177,64 +106,48 @@ function drawRow(row, game, hint) {
   const cards = row.cards.map((card, slot) =>
     html("span", { class: "pair" }, open && gap(slot, "gap"), drawLaid(row, card, slot)),
   );
-  const empty = game.ended ? 0 : Math.max(0, (row.size ?? 0) - row.cards.length - Number(open));
-  const player = playerOf(store.state.board, row.player);
-  const label = frog
-    ? lineLabel("frog")
-    : html("span", { class: "owner" }, picture(player.art), ROW_NAMES[row.kind] ?? player.title);
+  const empty = game.ended ? 0 : Math.max(0, (row.size ?? 0) - end - Number(open));
+  const slots = Array.from({ length: empty }, () => html("span", { class: "card slot" }));
   return html(
     "div",
-    { class: `line ${mine ? "mine" : "theirs"}`, "data-line": mine && !isRotodo() && row.kind },
-    label,
-    html(
-      "div",
-      { class: "cards" },
-      cards,
-      open && gap(row.cards.length, "card slot"),
-      Array.from({ length: empty }, () => html("span", { class: "card slot" })),
-    ),
+    { class: `line ${mine ? "mine" : "theirs"}`, "data-line": hasGaps && row.kind },
+    ownerLabel({ ...playerOf(store.state.board, row.player), ...row.owner }),
+    html("div", { class: "cards" }, cards, open && gap(end, "card slot"), slots),
   );
 }
 
 function drawLaid(row, card, slot) {
-  const frog = row.kind === "frog";
-  if (!row.loose.includes(slot)) {
-    return html(
-      "span",
-      { class: "card", role: "img", "aria-label": nameOf(card), "data-laid": true },
-      face(card),
-    );
-  }
+  const [name, face] = [cardName(card), cardFace(faceOf(card))];
+  const fixed = { class: "card", role: "img", "aria-label": name, "data-laid": true };
+  if (!row.loose.includes(slot)) return html("span", fixed, face);
   const attributes = {
-    class: `card ${isMari() ? "fresh" : ""}`,
-    "aria-label": `Take back ${nameOf(card)}, card ${slot + 1}`,
+    class: `card ${slot === store.hooks.floatingSlot(row) ? "fresh" : ""}`,
+    "aria-label": say("web.take-back", { card: name, number: slot + 1 }),
     "data-laid": true,
     "data-key": `${row.kind} ${slot}`,
-    onclick: () => takeBack(frog, slot),
-    onpointerdown: draggable((target) => moveCard(card, frog, slot, target)),
+    onclick: () => takeBack(row.kind, slot),
+    onpointerdown: draggable((target) => moveCard(card, row.kind, slot, target)),
   };
-  return html("button", attributes, face(card));
+  return html("button", attributes, face);
 }
 
-function drawChoice({ card, left, slots, frog_slots: frogSlots, note }, index, hint) {
-  const usable = (store.caret.frog ? frogSlots : slots).length > 0;
-  const hinted = hint?.card?.split(" ").includes(card);
+function drawChoice({ card, left, slots, frog_slots: secondSlots, note }, index, hint) {
+  const usable = (isSecond(store.caret.line) ? secondSlots : slots).length > 0;
+  const art = store.hooks.noteArt[note];
+  const counted = left !== null && say("web.cards-left", { count: left });
+  const drop = (target) =>
+    target ? layAt(card, target) : store.hooks.gaps === "none" && lay(card);
   const attributes = {
-    class: `choice ${hinted ? "hinted" : ""}`,
-    "aria-label": `Lay ${nameOf(card)}`,
-    "aria-description": note || (left !== null && `${left} left`),
+    class: `choice ${hint?.card?.split(" ").includes(card) ? "hinted" : ""}`,
+    "aria-label": say("web.lay", { card: cardName(card) }),
+    "aria-description": note ? nameOf("note", note) : counted,
     "aria-disabled": !usable && "true",
     "aria-keyshortcuts": index < 9 && String(index + 1),
     "data-key": card,
     onclick: () => lay(card),
-    onpointerdown: draggable((target) => (target ? layAt(card, target) : isRotodo() && lay(card))),
+    onpointerdown: draggable(drop),
   };
-  const corner = NOTE_ICONS[note] ? picture(NOTE_ICONS[note]) : left !== null && String(left);
-  return html(
-    "button",
-    attributes,
-    face(card),
-    html("span", { class: "name" }, nameOf(card)),
-    corner && html("span", { class: "count" }, corner),
-  );
+  const corner = (art || counted) && html("span", { class: "count" }, art ? picture(art) : left);
+  const name = html("span", { class: "name" }, cardName(card));
+  return html("button", attributes, cardFace(faceOf(card)), name, corner);
 }

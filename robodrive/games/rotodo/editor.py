@@ -1,0 +1,14 @@
+"""ROTODO in the board editor. Every square holds a node, and there are no pieces."""
+
+from typing import ClassVar
+
+from robodrive.games.rotodo.rules.nodes import CELLS
+from robodrive.web.game_editor import GameEditor
+
+
+class RotodoEditor(GameEditor):
+    bare_cells = ()
+    cells: ClassVar = {cell: (kind, str(side)) for cell, (side, kind) in CELLS.items()}
+
+
+PART = RotodoEditor()

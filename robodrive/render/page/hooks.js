@@ -1,0 +1,50 @@
+// All that a game can change about the page, with the plain defaults.
+//
+// A game's folder may hold a view.css, and a view.js that calls `addHooks`. A replay holds them
+// too, so view.js imports only this folder's scripts, as "../../common/NAME.js". A `mat` is one of
+// the state's `mats`, and `act(what, details)` asks the server to do something there.
+
+import { titled } from "./words.js";
+
+const PLAIN = {
+  /** A few characters to write on a piece. */
+  badge: (piece) => "",
+  /** The `art` and `title` of a turn's line that is no piece's, and whether it is shown `last`. */
+  lineOwner: (label) => null,
+  /** The `art` and `title` of a player that has no piece. */
+  player: (name) => ({ art: "icon-pupil", title: titled(name) }),
+  /** The id of what the hand calls a card, where that is not its name. */
+  cardNames: {},
+  /** The word whose picture a card shows. */
+  cardFace: (card, mat) => card,
+  /** The picture for each note that a card in the hand can have. */
+  noteArt: {},
+  /** The card that a key lays, or the control that it presses. */
+  keys: {},
+  /** The large buttons, by id: see controls.js. */
+  controls: (usual, mat, isFree) => usual,
+  /** A row may be given another `owner`, the id of its `gapName`, or be put `aside` from play. */
+  rows: (mat) => mat.game.rows,
+  aboveRows: (game, board, act) => null,
+  /** The lines to show while the robots play. */
+  runningLines: (mat) => mat.frame.lines,
+  /** A tapped gap takes "many" cards, or only "one". With "none", each card has its own place. */
+  gaps: "many",
+  /** The slot of a card that moves to a tapped gap, and leaves its row when another is laid. */
+  floatingSlot: (row) => undefined,
+  /** Whether `drawOverlay` offers this card on the board, so that the hand does not. */
+  isOnBoard: (card) => false,
+  drawOverlay: (layer, mat, act) => {},
+  /** What the teacher's board shows at a moment. */
+  frame: (mat, timeS) => mat.frame,
+  /** The editor's fields for `settings`. `offer` is what /api/drawing gave. Call `changed` after. */
+  editorSettings: (settings, offer, changed) => null,
+};
+
+const games = new Map();
+
+export const addHooks = (game, hooks) => games.set(game, { ...PLAIN, ...hooks });
+export const hooksOf = (board) => games.get(board.game) ?? PLAIN;
+
+export const pieceOf = (board, name) => (Object.hasOwn(board.cast, name) ? board.cast[name] : null);
+export const playerOf = (board, name) => pieceOf(board, name) ?? hooksOf(board).player(name);

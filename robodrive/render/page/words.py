@@ -1,0 +1,40 @@
+"""A page's HTML, with its words: those in its markup, and the templates that `words.js` fills."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from string import Template
+
+from robodrive.render import svg
+from robodrive.text import Message, Name, catalogue
+
+_SCRIPTS_MESSAGES = re.compile(r"(web|page)\.|\w+\.view-")
+_COUNTS = range(200)
+"""gettext's rules give any larger count the form of 100 plus its last two digits."""
+
+
+def worded_page(markup: str, **parts: str) -> str:
+    """In the markup, `{'AREA.key'}` stands for a message, and `$name` for one of the parts."""
+
+    def worded(found: re.Match[str]) -> str:
+        return html.escape(str(Message(found[1]))).replace("$", "$$")
+
+    text = re.sub(r"\{'([\w.-]+)'\}", worded, markup)
+    return Template(text).substitute(parts, sprite=svg.sprite(), words=inline_json(_templates()))
+
+
+def inline_json(data: object) -> str:
+    """Worded, and safe inside a script element."""
+    return json.dumps(data, default=str, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _templates() -> dict[str, object]:
+    found: dict[str, object] = {key: Name(key, "") for key in catalogue.names()}
+    for key, entry in catalogue.entries():
+        if _SCRIPTS_MESSAGES.match(key) and isinstance(entry, list):
+            found[key] = [catalogue.template(key, count) for count in _COUNTS]
+        elif _SCRIPTS_MESSAGES.match(key):
+            found[key] = catalogue.template(key)
+    return found

@@ -1,0 +1,49 @@
+"""The page and its files. They are read at the start, so no request ever names a path on disk."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from robodrive.games import all_games
+from robodrive.render import page, svg
+from robodrive.render.page.words import worded_page
+
+_STATIC = Path(__file__).parent / "static"
+# Spelt out, since Windows' registry can give scripts a type that browsers refuse.
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_TAGS = {
+    ".js": '<script type="module" src="{}"></script>',
+    ".css": '<link rel="stylesheet" href="{}">',
+}
+
+
+def page_routes() -> list[BaseRoute]:
+    shared = _files("static", _STATIC) | _files("common", page.FOLDER)
+    of_games: dict[str, Path] = {}
+    for game in all_games().values():
+        of_games |= _files(f"games/{game.name}", game.folder)
+    tags = "\n".join(_TAGS[file.suffix].format(path) for path, file in of_games.items())
+    markup = (_STATIC / "index.html").read_text(encoding="utf-8")
+
+    async def index(request: Request) -> Response:
+        return HTMLResponse(worded_page(markup, games=tags))
+
+    routes: list[BaseRoute] = [Route("/", index), _fixed("icon.svg", svg.icon(), "image/svg+xml")]
+    for path, file in (shared | of_games).items():
+        routes.append(_fixed(path, file.read_bytes(), _MEDIA_TYPES[file.suffix]))
+    return routes
+
+
+def _files(prefix: str, folder: Path) -> dict[str, Path]:
+    return {f"{prefix}/{f.name}": f for f in folder.iterdir() if f.suffix in _MEDIA_TYPES}
+
+
+def _fixed(path: str, content: str | bytes, media_type: str) -> Route:
+    async def respond(request: Request) -> Response:
+        return Response(content, media_type=media_type)
+
+    return Route(f"/{path}", respond)
