@@ -10,9 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise, product
 
 from robodrive.files.board import Board, bundled_boards
+from robodrive.games.rotodo import OPPONENT
 from robodrive.games.rotodo.rules.move import Move
 from robodrive.games.rotodo.rules.nodes import Side
-from robodrive.games.rotodo.solver import LEVELS, choose_flips, choose_turn
+from robodrive.games.rotodo.solver import choose_flips, choose_turn
 from tests.support.rotodo import Counted
 
 RANDOM = "random"
@@ -70,14 +71,15 @@ def luck(won: int, lost: int) -> float:
 
 
 def _start_match(cores, boards, level, rival):
-    openings = OPENINGS_AT_THE_TOP if (rival, level) == LEVELS[-2:] else OPENINGS
+    openings = OPENINGS_AT_THE_TOP if (rival, level) == OPPONENT.levels[-2:] else OPENINGS
     games = list(product(Side, range(FIRST_SEED, FIRST_SEED + openings)))
     return [[cores.submit(game, board, level, rival, *each) for each in games] for board in boards]
 
 
 def main() -> int:
     boards = bundled_boards("rotodo")
-    matches = [(level, RANDOM) for level in LEVELS] + [(b, a) for a, b in pairwise(LEVELS)]
+    matches = [(level, RANDOM) for level in OPPONENT.levels]
+    matches += [(b, a) for a, b in pairwise(OPPONENT.levels)]
     print(f"Each cell: {' / '.join(ENDINGS)}.\n")
     print("| Level | Against | All |", *(f"{board.name} |" for board in boards))
     print("|---" * (3 + len(boards)) + "|")

@@ -9,7 +9,7 @@ import typer
 from robodrive.cli import options, output
 from robodrive.files.board import Board, bundled_boards
 from robodrive.games import all_games
-from robodrive.text import Message
+from robodrive.text import Message, Text
 
 _HEADINGS = ("board", "lesson", "size", "title")
 
@@ -26,10 +26,10 @@ def command(
         for board in boards:
             output.emit(summary(board))
         return
-    rows = [[str(Message(f"cli.boards-heading-{column}")) for column in _HEADINGS]]
+    rows: list[list[Text]] = [[Message(f"cli.boards-heading-{column}") for column in _HEADINGS]]
     for board in boards:
         size = f"{board.start.scene.width} x {board.start.scene.height}"
-        rows.append([board.name, str(board.lesson or ""), size, str(board.shown_title)])
+        rows.append([board.name, str(board.lesson or ""), size, board.shown_title])
     output.say_table(rows)
 
 

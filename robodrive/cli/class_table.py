@@ -47,7 +47,7 @@ class ClassTable:
 
     def show(self) -> None:
         repeats = Counter(self._names)
-        rows = [
+        rows: list[Sequence[Text]] = [
             (
                 f"{name} ({Path(result.program).name})" if repeats[name] > 1 else name,
                 Message(f"cli.check-outcome-{result.outcome}"),
@@ -57,7 +57,7 @@ class ClassTable:
             for name, result, trouble in self._rows()
         ]
         headings = [Message(f"cli.check-heading-{column}") for column in _HEADINGS]
-        output.say_table([list(map(str, row)) for row in (headings, *rows)])
+        output.say_table([headings, *rows])
         output.warn(self._board.warnings)
         won = sum(result.outcome is Outcome.WON for result in self._results)
         best = None

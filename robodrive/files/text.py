@@ -7,8 +7,6 @@ import re
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from robodrive.errors import InputError, Problem, Where
 from robodrive.limits import FILE_BYTES
 from robodrive.text import Message, quoted
@@ -122,6 +120,22 @@ def _check_size(size: int, name: str) -> None:
 def _decode(data: bytes, name: str) -> SavedText:
     _refuse_documents(data, name)
     _check_size(len(data), name)
+    text, encoding = _likeliest_reading(data)
+    text = clean(text, name)
+    if "\0" in text:
+        raise _not_plain_text("files.kind-other", name)
+    if encoding not in _CODE_PAGES:
+        return SavedText(text, None, ())
+    return SavedText(text, encoding, _guessed(text, _CODE_PAGES[encoding], name))
+
+
+def _likeliest_reading(data: bytes) -> tuple[str, str]:
+    """The text and its encoding."""
+    if data.isascii() and b"\0" not in data:
+        return data.decode(), "utf_8"
+
+    from charset_normalizer import from_bytes  # Slow to load, and most files do not need it.
+
     # The library would judge each reading as prose, which cards are not, so that is turned off.
     # It would still take a short Windows-1252 file for Chinese in UTF-16.
     readings = from_bytes(
@@ -132,20 +146,14 @@ def _decode(data: bytes, name: str) -> SavedText:
         language_threshold=math.inf,
         preemptive_behaviour=False,
     )
-    reading = max(readings, key=_likeness_to_ours)
-    text = clean(str(reading), name)
-    if "\0" in text:
-        raise _not_plain_text("files.kind-other", name)
-    if reading.encoding not in _CODE_PAGES:
-        return SavedText(text, None, ())
-    return SavedText(text, reading.encoding, _guessed(text, _CODE_PAGES[reading.encoding], name))
+    return max(((str(each), each.encoding) for each in readings), key=_likeness_to_ours)
 
 
-def _likeness_to_ours(reading: CharsetMatch) -> tuple[float, int]:
+def _likeness_to_ours(reading: tuple[str, str]) -> tuple[float, int]:
     """Our files are mostly ASCII."""
-    text = str(reading)
+    text, encoding = reading
     ascii_share = len(_NOT_PLAIN_ASCII.sub("", text)) / max(len(text), 1)
-    return ascii_share, -_ENCODINGS.index(reading.encoding)
+    return ascii_share, -_ENCODINGS.index(encoding)
 
 
 def _guessed(text: str, code_page: str, name: str) -> tuple[Problem, ...]:

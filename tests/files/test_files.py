@@ -2,14 +2,17 @@
 
 import csv
 import io
+from typing import Annotated
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import Field
 
 import robodrive
 from robodrive.errors import InputError
 from robodrive.files.bundled import bundled_paths, solution_path
+from robodrive.files.document import Document, Table
 from robodrive.files.writing import write_atomically
 from robodrive.games.mari.file_format import GUARDS
 from robodrive.limits import FILE_BYTES, NESTING, PROGRAM_CARDS
@@ -343,3 +346,11 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         write_atomically(path, "new")
     assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_a_rule_with_no_words_of_its_own_names_its_key():
+    class Even(Table):
+        count: Annotated[int, Field(multiple_of=2)]
+
+    with pytest.raises(InputError, match='"count" cannot have this value'):
+        Document("count = 3", "x.toml").read(Even)

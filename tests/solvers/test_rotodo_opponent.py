@@ -4,9 +4,10 @@ import pytest
 
 from benchmarks.opponent import RANDOM, game, luck
 from robodrive.files.board import load_board, parse_board
+from robodrive.games.rotodo import OPPONENT
 from robodrive.games.rotodo.rules.move import Move
 from robodrive.games.rotodo.rules.nodes import Side
-from robodrive.games.rotodo.solver import LEVELS, choose_flips, choose_turn, hint
+from robodrive.games.rotodo.solver import choose_flips, choose_turn, hint
 from robodrive.solvers.base import Question, Search
 from tests.support.games import trace_of
 from tests.support.rotodo import COLUMN, DUEL, Counted, rotodo_board
@@ -18,7 +19,7 @@ def start(grid):
     return parse_board(rotodo_board(grid)).start
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", OPPONENT.levels)
 def test_every_level_takes_a_win(level):
     position = start(WIN_IN_ONE)
     turn = choose_turn(position, level, 0, Counted(5000))
@@ -30,7 +31,7 @@ def wins_at_once(position):
     return any(position.play(m.turn).position.winners == mover for m in position.legal_moves())
 
 
-@pytest.mark.parametrize("level", LEVELS[1:])
+@pytest.mark.parametrize("level", OPPONENT.levels[1:])
 def test_the_stronger_levels_parry_a_threat(level):
     position = trace_of(rotodo_board(DUEL), "c2 cw\nb3 half\na2 ccw up b1\nc3 ccw\nb3 ccw").end
     replies = [position.play(move.turn).position for move in position.legal_moves()]
@@ -77,7 +78,7 @@ def test_it_beats_random_play():
     assert set(endings("medium", RANDOM, 10)) == {"won"}
 
 
-@pytest.mark.parametrize(("rival", "level"), list(pairwise(LEVELS)))
+@pytest.mark.parametrize(("rival", "level"), list(pairwise(OPPONENT.levels)))
 def test_each_level_beats_the_one_below(level, rival, monkeypatch):
     monkeypatch.setattr("benchmarks.opponent.POSITIONS_A_MOVE", 1000)
     ends = endings(level, rival, 4)

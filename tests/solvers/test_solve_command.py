@@ -8,8 +8,9 @@ import pytest
 
 from robodrive.errors import InputError
 from robodrive.files.board import load_board, parse_board
+from robodrive.games import Game
 from robodrive.solvers import base, worker
-from robodrive.solvers.api import solve, solve_async
+from robodrive.solvers.api import hint_async, solve, solve_async
 from tests.support.cli import cli, write_game
 from tests.support.games import trace_of, turtles_board
 
@@ -147,3 +148,13 @@ def test_a_script_with_no_main_guard_runs_once(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["start", "12"]
+
+
+def test_a_game_with_no_solver_refuses_and_still_gives_a_class_table(monkeypatch, tmp_path):
+    monkeypatch.setattr(Game, "has", lambda game, part: part != "solver")
+    board, _ = write_game(tmp_path, turtles_board(". J"), "forward")
+    ran = cli("solve", board, "--json")
+    assert (ran.status, ran.record["errors"][0]["code"]) == (2, "cannot-solve")
+    with pytest.raises(InputError, match="Robot Turtles has no solver"):
+        asyncio.run(hint_async("turtles", load_board(board).start, base.Question("beep")))
+    assert cli("check", board, tmp_path).out.endswith("\n1 of 1 won.\n")
