@@ -9,11 +9,11 @@ from typing import Any
 from robodrive.arguments import require_loaded, require_types
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board import Board
-from robodrive.files.program import Program, parse_program
+from robodrive.files.program import Program
 from robodrive.model.position import Outcome
 from robodrive.model.trace import Trace, play_through
 from robodrive.status import Status
-from robodrive.text import Message, titled
+from robodrive.text import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,20 +59,15 @@ def trace_of(board: Board, program: Program, event_seed: int) -> Trace:
     require_loaded(board, Board)
     require_loaded(program, Program)
     require_types(event_seed=event_seed)
-    trace = _play(board, program, event_seed)
-    return replace(trace, warnings=program.warnings + trace.warnings)
-
-
-def _play(board: Board, program: Program, event_seed: int) -> Trace:
     start = board.start.seeded(event_seed)
     try:
         turns = board.turns_of(program)
     except InputError as unreadable:
-        return Trace(start, (), start, (), unreadable.problem)
+        return Trace(start, (), start, program.warnings, unreadable.problem)
+    trace, warnings = play_through(start, turns), program.warnings
     if not turns:
-        message = Message("api.empty-program")
-        return Trace(start, (), start, (Problem("empty-program", message, Where(program.name)),))
-    return play_through(start, turns)
+        warnings += (Problem("empty-program", Message("api.empty-program"), Where(program.name)),)
+    return replace(trace, warnings=warnings + trace.warnings)
 
 
 def legal_trace(board: Board, program: Program, event_seed: int) -> Trace:
@@ -97,13 +92,6 @@ def result_of(board: Board, program: Program, trace: Trace) -> CheckResult:
         (trace.error,) if trace.error else (),
         None if trace.error else end.cards_used([turn for turn, _ in trace.turns]),
     )
-
-
-def without_a_jewel(board: Board, source: str) -> list[str]:
-    """The turtles that a solution leaves out, by their titles."""
-    winners = check(board, parse_program(source)).winners
-    turtles = board.pieces if board.game == "turtles" else ()
-    return [str(titled(turtle)) for turtle in turtles if turtle not in winners]
 
 
 def unreadable(board: Board | str, program: str, error: InputError) -> CheckResult:

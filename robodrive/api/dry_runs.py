@@ -16,8 +16,8 @@ from typing import Any
 from robodrive.api.check import CheckResult, check, unreadable
 from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board import board_named_in
-from robodrive.files.board_parts import not_one_of
 from robodrive.files.bundled import example_board, find_bundled
+from robodrive.files.document import not_one_of
 from robodrive.files.folders import list_programs
 from robodrive.files.program import parse_program, read_directives
 from robodrive.files.text import read_text, untypeset
@@ -59,11 +59,8 @@ class Trial:
 
     def to_dict(self) -> dict[str, Any]:
         verdict = {"passed": self.mismatch is None, "mismatch": self.mismatch}
-        return self.result | {
-            "run": self.result.get("run"),
-            "expected": self.case.expected,
-            **verdict,
-        }
+        run = self.result.get("run")
+        return self.result | {"run": run, "expected": self.case.expected, **verdict}
 
 
 def find_cases(paths: Iterable[str]) -> tuple[list[Case], list[str]]:
@@ -164,9 +161,7 @@ def _play(case: Case) -> tuple[CheckResult, Problem | None]:
 def _expectation(text: str, where: Where) -> tuple[Outcome, str | None]:
     outcome, *codes = re.findall(r'[^\s,;"]+', untypeset(text).partition("#")[0].lower()) or [""]
     if outcome not in list(Outcome):
-        raise InputError(
-            "bad-value", not_one_of("api.test-not-an-outcome", outcome, list(Outcome)), where
-        )
+        raise InputError("bad-value", not_one_of("api.test-no-outcome", outcome, Outcome), where)
     if len(codes) > 1:
         raise InputError("bad-value", Message("api.test-many-codes"), where)
     return Outcome(outcome), codes[0] if codes else None

@@ -23,8 +23,7 @@ from robodrive.text import Message
 def command(
     board: options.BoardArgument,
     programs: Annotated[
-        list[str],
-        typer.Argument(metavar="PROGRAM", help="Program files, folders of them, or - ."),
+        list[str], typer.Argument(metavar="PROGRAM", help="Program files, folders of them, or - .")
     ],
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a table for a spreadsheet.")

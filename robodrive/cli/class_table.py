@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from robodrive.api.check import CheckResult
@@ -19,7 +19,7 @@ from robodrive.files.folders import CLASS_COLUMNS
 from robodrive.files.program import Program
 from robodrive.files.writing import write_atomically
 from robodrive.model.position import Outcome
-from robodrive.solvers.api import can_solve, has_frog, solve, solver_of
+from robodrive.solvers.api import can_solve, frog_of, solve
 from robodrive.text import Message, Text, sentences
 
 _HEADINGS = ("name", "result", "cards", "trouble")
@@ -35,36 +35,33 @@ class ClassTable:
     ) -> None:
         self._board = board
         self._results = [result for result, _ in checked]
-        self._names = [_pupil(result, program) for result, program in checked]
-        self._troubles = [self._first_trouble(result, program) for result, program in checked]
+        self._rows = [
+            (_pupil(result, program), result, self._first_trouble(result, program))
+            for result, program in checked
+        ]
         self._shortest: int | None = None
         """Only if it is proved."""
-        frog = any(result.winners and _uses_frog(board, program) for result, program in checked)
+        frog = frog_of(board)
+        winning = [program for result, program in checked if program and result.winners]
+        with_frog = frog is not None and any(map(frog.is_used_in, winning))
         if time_limit_s > 0 and any(each.cards_used for each in self._results) and can_solve(board):
-            solution = solve(board, frog=frog, time_limit_s=time_limit_s)
+            solution = solve(board, frog=with_frog, time_limit_s=time_limit_s)
             self._shortest = solution.cards if solution.optimal else None
-        self._frog_left_out = has_frog(board) and not frog
+        self._frog_left_out = frog is not None and not with_frog
 
     def show(self) -> None:
-        repeats = Counter(self._names)
-        rows: list[Sequence[Text]] = [
-            (
-                f"{name} ({Path(result.program).name})" if repeats[name] > 1 else name,
-                Message(f"cli.check-outcome-{result.outcome}"),
-                self._cards(result),
-                trouble,
-            )
-            for name, result, trouble in self._rows()
-        ]
-        headings = [Message(f"cli.check-heading-{column}") for column in _HEADINGS]
-        output.say_table([headings, *rows])
+        repeats = Counter(name for name, _, _ in self._rows)
+        rows: list[list[Text]] = [[Message(f"cli.check-heading-{each}") for each in _HEADINGS]]
+        for name, result, trouble in self._rows:
+            pupil = f"{name} ({Path(result.program).name})" if repeats[name] > 1 else name
+            outcome = Message(f"cli.check-outcome-{result.outcome}")
+            rows.append([pupil, outcome, self._cards(result), trouble])
+        output.say_table(rows)
         output.warn(self._board.warnings)
         won = sum(result.outcome is Outcome.WON for result in self._results)
         best = None
         if self._shortest:
-            message_id = (
-                "cli.check-shortest-no-frog" if self._frog_left_out else "cli.check-shortest"
-            )
+            message_id = "cli.check-best-no-frog" if self._frog_left_out else "cli.check-best"
             best = Message(message_id, cards=count_cards(self._board.game, self._shortest))
         output.say()
         output.say(sentences(Message("cli.check-won", count=won, total=len(self._results)), best))
@@ -73,15 +70,12 @@ class ClassTable:
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(CLASS_COLUMNS)
-        for name, result, problem in self._rows():
+        for name, result, problem in self._rows:
             cards = result.cards_used
             trouble, file = _as_text(str(problem)), _as_text(result.program)
             writer.writerow([_as_text(name), result.outcome, cards, self._shortest, trouble, file])
         # Excel takes a file for UTF-8 only if it starts with a byte order mark.
         write_atomically(path, f"\ufeff{text.getvalue()}")
-
-    def _rows(self) -> Iterator[tuple[str, CheckResult, Text]]:
-        return zip(self._names, self._results, self._troubles, strict=True)
 
     def _cards(self, result: CheckResult) -> Text:
         cards = result.cards_used
@@ -95,9 +89,8 @@ class ClassTable:
             where, text = problems[0].where, problems[0].text
             if card := program and _card_at(where, self._board, program):
                 return Message("cli.check-at-card", card=card, line=where.line, problem=text)
-            return (
-                Message("cli.check-at-line", line=where.line, problem=text) if where.line else text
-            )
+            at_line = Message("cli.check-at-line", line=where.line, problem=text)
+            return at_line if where.line else text
         if result.outcome is Outcome.UNFINISHED:
             return whereabouts(result) or verdict(result)
         return "" if result.outcome is Outcome.WON else verdict(result)
@@ -114,11 +107,6 @@ def _card_at(where: Where, board: Board, program: Program) -> Text | None:
 def _pupil(result: CheckResult, program: Program | None) -> str:
     named = program.directives.get("pupil") if program else None
     return named[0][:60] if named and named[0] else Path(result.program).stem
-
-
-def _uses_frog(board: Board, program: Program | None) -> bool:
-    frog = solver_of(board.game).frog if can_solve(board) else None
-    return bool(frog and program and frog.is_used_in(program))
 
 
 def _as_text(cell: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -71,13 +72,9 @@ def _progress_shown() -> Iterator[Callable[[SolveProgress], None]]:
 
 
 def _in_words(progress: SolveProgress) -> Message:
-    return Message(
-        "cli.solve-progress-best" if progress.best else "cli.solve-progress",
-        elapsed_s=progress.elapsed_s,
-        limit_s=progress.limit_s,
-        tried=progress.tried,
-        best=Message("model.count-card", count=progress.best),
-    )
+    message_id = "cli.solve-progress-best" if progress.best else "cli.solve-progress"
+    cards = Message("model.count-card", count=progress.best)
+    return Message(message_id, cards=cards, **asdict(progress))
 
 
 def _summary(board: Board, solution: Solution, frog: bool) -> Text:
@@ -89,10 +86,8 @@ def _summary(board: Board, solution: Solution, frog: bool) -> Text:
     elif is_team:
         cards = Message("cli.solve-in-all", cards=cards)
     if solution.optimal:
-        frog_unused = has_frog(board) and not frog
-        return Message(
-            "cli.solve-proved-no-frog" if frog_unused else "cli.solve-proved", cards=cards
-        )
+        is_plain = has_frog(board) and not frog
+        return Message("cli.solve-proved-no-frog" if is_plain else "cli.solve-proved", cards=cards)
     # With frogs, a team is never searched in full, however long the time.
     longer = None if frog and is_team else Message("cli.solve-try-longer")
     return sentences(Message("cli.solve-best-found", cards=cards), longer)

@@ -112,18 +112,14 @@ def parse_board(text: str, name: str = "<board>") -> Board:
     game = _game_of(document)
     start, warnings = format_of(game).read_board(document)
     title, hint = (document.values.get(key, "").strip() for key in ("title", "hint"))
-    return Board(
-        name, game, title, hint, document.values.get("lesson"), text, start, tuple(warnings)
-    )
+    lesson = document.values.get("lesson")
+    return Board(name, game, title, hint, lesson, text, start, tuple(warnings))
 
 
 def bundled_boards(game: str | None = None) -> list[Board]:
     """Game by game, each in teaching order."""
-    boards = [
-        parse_board(read_text(path), name)
-        for name, path in bundled_paths().items()
-        if game in (None, path.parent.name)
-    ]
+    paths = {name: at for name, at in bundled_paths().items() if game in (None, at.parent.name)}
+    boards = [parse_board(read_text(path), name) for name, path in paths.items()]
     return sorted(boards, key=lambda board: (find_game(board.game).order, board.lesson or 0))
 
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 from robodrive.errors import InputError, Problem, Where
-from robodrive.files.document import Document, Table, Version, Word
+from robodrive.files.document import Document, Table, Version, Word, not_one_of
 from robodrive.files.text import untypeset
 from robodrive.limits import BOARD_SIDE
 from robodrive.model.grid import Facing, Pose, Square
-from robodrive.text import Message, Text, did_you_mean, listed, quoted
+from robodrive.text import Message, Text, listed, quoted
 
 FLOOR = Message("files.floor")
 """What a "." in a grid means."""
@@ -37,6 +37,7 @@ class BoardFile(Table):
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    document: Document
     width: int
     height: int
     cells: Mapping[Square, str]
@@ -45,6 +46,37 @@ class Grid:
 
     def squares_of(self, *cells: str) -> frozenset[Square]:
         return frozenset(square for square, cell in self.cells.items() if cell in cells)
+
+    def read_square(self, text: str, *key: str | int) -> Square:
+        try:
+            square = Square.parse(text.strip())
+        except ValueError:
+            message = Message("files.not-a-square", text=quoted(text))
+            raise self.document.error("bad-square", message, *key) from None
+        if square not in self.cells:
+            corner = Square(self.width - 1, self.height - 1)
+            message = Message("files.off-board", square=square, corner=corner)
+            raise self.document.error("off-board", message, *key)
+        return square
+
+    def read_pose(self, text: str, *key: str | int) -> Pose:
+        words = text.lower().replace(",", " ").split()
+        facings = {str(facing): facing for facing in Facing}
+        if len(words) != 2:
+            message = Message("files.not-a-pose", text=quoted(text))
+        elif words[1] not in facings:
+            message = not_one_of("files.not-a-facing", words[1], facings)
+        else:
+            return Pose(self.read_square(words[0], *key), facings[words[1]])
+        raise self.document.error("bad-pose", message, *key)
+
+    def box_warnings(self, message_id: str, needed: int, held: int) -> list[Problem]:
+        """One, if the game's box holds too few of the token that the message counts."""
+        message = Message("files.box-exceeded", needed=Message(message_id, count=needed), held=held)
+        return [self.warning("box-exceeded", message)] if needed > held else []
+
+    def warning(self, code: str, message: Text) -> Problem:
+        return Problem(code, message, self.document.where(("grid",)))
 
 
 def read_grid(document: Document, text: str, known: Mapping[str, Text]) -> Grid:
@@ -62,64 +94,12 @@ def read_grid(document: Document, text: str, known: Mapping[str, Text]) -> Grid:
             raise _too_large(row[0][1])
     if not rows:
         raise document.error("empty-grid", Message("files.empty-grid"), "grid")
-    found = {
-        Square(column, number): cell
-        for number, row in enumerate(reversed(rows))
-        for column, cell in enumerate(row)
-    }
-    cells = {square: cell for square, (cell, _) in found.items()}
-    places = {square: where for square, (_, where) in found.items()}
-    return Grid(len(rows[0]), len(rows), cells, places)
-
-
-def read_square(document: Document, text: str, grid: Grid, *key: str | int) -> Square:
-    try:
-        square = Square.parse(text.strip())
-    except ValueError:
-        message = Message("files.not-a-square", text=quoted(text))
-        raise document.error("bad-square", message, *key) from None
-    if square not in grid.cells:
-        corner = Square(grid.width - 1, grid.height - 1)
-        message = Message("files.off-board", square=square, corner=corner)
-        raise document.error("off-board", message, *key)
-    return square
-
-
-def read_pose(document: Document, text: str, grid: Grid, *key: str | int) -> Pose:
-    words = text.lower().replace(",", " ").split()
-    facings = {str(facing): facing for facing in Facing}
-    if len(words) != 2:
-        raise document.error("bad-pose", Message("files.not-a-pose", text=quoted(text)), *key)
-    if words[1] not in facings:
-        raise document.error("bad-pose", not_one_of("files.not-a-facing", words[1], facings), *key)
-    return Pose(read_square(document, words[0], grid, *key), facings[words[1]])
-
-
-def not_one_of(message_id: str, word: str, known: Collection[str]) -> Message:
-    """The message takes the `word`, and `advice` on what to write in its place."""
-    return Message(message_id, word=quoted(word), advice=did_you_mean(word, known))
-
-
-def require_names(
-    document: Document, names: Collection[str], known: Collection[str], message_id: str, table: str
-) -> None:
-    """Refuse a key of a table that is not among the known ones, in the words of `not_one_of`."""
-    for name in names:
-        if name not in known:
-            raise document.key_error(not_one_of(message_id, name, known), table, name)
-
-
-def box_warnings(document: Document, needs: Mapping[str, tuple[int, int]]) -> list[Problem]:
-    """How many the board needs and how many the box holds, by the message that counts them."""
-    return [
-        Problem(
-            "box-exceeded",
-            Message("files.box-exceeded", needed=Message(message_id, count=needed), held=held),
-            document.where(("grid",)),
-        )
-        for message_id, (needed, held) in needs.items()
-        if needed > held
-    ]
+    cells, places = {}, {}
+    for number, row in enumerate(reversed(rows)):
+        for column, (cell, where) in enumerate(row):
+            square = Square(column, number)
+            cells[square], places[square] = cell, where
+    return Grid(document, len(rows[0]), len(rows), cells, places)
 
 
 def _grid_lines(document: Document, text: str) -> Iterator[tuple[str, Where]]:
@@ -143,16 +123,15 @@ def _read_row(line: str, start: Where, known: Mapping[str, Text]) -> list[tuple[
 
     line = untypeset(line).replace("\u2026", "...").rstrip(_SEPARATORS)
     if gap := _EMPTY_CELL.search(line, len(line) - len(line.lstrip(_SEPARATORS))):
-        raise _empty_cell(place(gap.start() + 1))
+        raise InputError("empty-cell", Message("files.empty-cell"), place(gap.start() + 1))
     spellings = {cell.lower(): cell for cell in sorted(known, key=len, reverse=True)}
     pattern = "|".join([*map(re.escape, spellings), f"[^{_SEPARATORS}]"])
     row = []
     for match in re.finditer(pattern, line, re.IGNORECASE):
         if match[0].lower() not in spellings:
             cells = [Message("files.cell", cell=cell, meaning=known[cell]) for cell in known]
-            message = Message(
-                "files.unknown-cell", cell=quoted(match[0]), choices=listed(cells, "or")
-            )
+            choices = listed(cells, "or")
+            message = Message("files.unknown-cell", cell=quoted(match[0]), choices=choices)
             raise InputError("unknown-cell", message, place(match.start()))
         row.append((spellings[match[0].lower()], place(match.start())))
         if len(row) > BOARD_SIDE:
@@ -164,16 +143,11 @@ def _require_one_margin(lines: list[tuple[str, Where]]) -> None:
     """A spreadsheet gives each row as many separators, so one at a row's start is a blank cell."""
     if len({len(_BETWEEN_CELLS.findall(line)) for line, _ in lines}) != 1:
         return
-    margins = [
-        len(_BETWEEN_CELLS.findall(line, 0, len(line) - len(line.lstrip(_SEPARATORS))))
-        for line, _ in lines
-    ]
+    indents = [line.removesuffix(line.lstrip(_SEPARATORS)) for line, _ in lines]
+    margins = [len(_BETWEEN_CELLS.findall(indent)) for indent in indents]
     if max(margins) > min(margins):
-        raise _empty_cell(lines[margins.index(max(margins))][1])
-
-
-def _empty_cell(where: Where) -> InputError:
-    return InputError("empty-cell", Message("files.empty-cell"), where)
+        _, where = lines[margins.index(max(margins))]
+        raise InputError("empty-cell", Message("files.empty-cell"), where)
 
 
 def _too_large(where: Where) -> InputError:

@@ -24,9 +24,8 @@ def bundled_paths() -> dict[str, Path]:
 def find_bundled(name: str) -> str | None:
     """The full name of a board, given that or its last part, which is unique."""
     wanted = name.lower().replace("\\", "/")
-    return next(
-        (full for full, path in bundled_paths().items() if wanted in (full, path.stem)), None
-    )
+    found = (full for full, path in bundled_paths().items() if wanted in (full, path.stem))
+    return next(found, None)
 
 
 def example_board() -> str:

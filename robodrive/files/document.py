@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
@@ -87,6 +87,13 @@ class Document:
         if isinstance(version, int) and version > newest:
             raise newer_format(version, self.where(("format",)))
 
+    def require_names(self, table: str, known: Collection[str], message_id: str) -> None:
+        """Refuse a key of a table that is not known, in the words of `not_one_of`."""
+        names = self.values.get(table)
+        for name in names if isinstance(names, dict) else ():
+            if name not in known:
+                raise self.key_error(not_one_of(message_id, name, known), table, name)
+
     def error(self, code: str, message: Text, *key: str | int) -> InputError:
         return InputError(code, message, self.where(key))
 
@@ -165,13 +172,16 @@ class Document:
         key: Key = tuple(error["loc"])
         name = next((part for part in reversed(key) if isinstance(part, str)), "")
         if error["type"] == "extra_forbidden":
-            advice = did_you_mean(name, _keys_at(model, key[:-1]))
-            return self.key_error(
-                Message("files.unknown-key", key=quoted(name), advice=advice), *key
-            )
+            known = _keys_at(model, key[:-1])
+            return self.key_error(not_one_of("files.unknown-key", name, known), *key)
         if error["type"] == "missing":
             return self.error("missing-key", Message("files.missing-key", key=name), *key)
         return self.error("bad-value", _why_bad(name, error), *key)
+
+
+def not_one_of(message_id: str, word: str, known: Iterable[str]) -> Message:
+    """The message takes the `word`, and `advice` on what to write in its place."""
+    return Message(message_id, word=quoted(word), advice=did_you_mean(word, known))
 
 
 def newer_format(version: int | str, where: Where) -> InputError:

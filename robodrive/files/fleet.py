@@ -41,6 +41,7 @@ def _visible(line_mm: float) -> float:
 
 
 _Number = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
+_SquareSide = Annotated[_Number, Field(ge=SQUARE_MM_RANGE[0], le=SQUARE_MM_RANGE[1])]
 
 
 class _RobotTable(Table):
@@ -54,9 +55,7 @@ class _RobotTable(Table):
 class _FleetFile(Table):
     last_tables = ("robots",)
     format: Version = 1
-    square_mm: Annotated[_Number, Field(ge=SQUARE_MM_RANGE[0], le=SQUARE_MM_RANGE[1])] = (
-        Mat().square_mm
-    )
+    square_mm: _SquareSide = Mat().square_mm
     line_mm: Annotated[_Number, Field(ge=0, le=30), AfterValidator(_visible)] = Mat().line_mm
     robots: dict[str, _RobotTable] = Field(default={})
 

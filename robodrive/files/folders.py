@@ -38,9 +38,8 @@ def list_programs(arguments: Iterable[str], *, recursive: bool = False) -> Listi
         for path in inside if os.path.isdir(argument) else [argument]:
             listing.programs.append(path)
             if len(listing.programs) > PROGRAMS_AT_ONCE:
-                raise InputError(
-                    "too-large", Message("files.too-many-programs", most=PROGRAMS_AT_ONCE)
-                )
+                message = Message("files.too-many-programs", most=PROGRAMS_AT_ONCE)
+                raise InputError("too-large", message)
     return listing
 
 

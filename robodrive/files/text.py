@@ -67,9 +67,8 @@ def read_file(path: Path) -> SavedText:
             message = Message("files.lacks-ending", name=path.name)
         raise InputError("file-not-found", message, Where(str(path))) from None
     except (OSError, ValueError) as error:
-        message = Message(
-            "files.cannot-read", reason=getattr(error, "strerror", None) or str(error)
-        )
+        reason = getattr(error, "strerror", None) or str(error)
+        message = Message("files.cannot-read", reason=reason)
         raise InputError("cannot-read", message, Where(str(path))) from error
 
 

@@ -41,9 +41,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 def refuse_to_replace(path: Path, inputs: Iterable[str | Path]) -> None:
     """A slip such as `--csv maya.txt` must not cost a pupil her program."""
-    if os.path.exists(path) and any(
-        os.path.exists(each) and path.samefile(each) for each in inputs
-    ):
+    if os.path.exists(path) and any(map(path.samefile, filter(os.path.exists, inputs))):
         raise InputError("cannot-write", Message("files.being-read"), Where(str(path)))
 
 

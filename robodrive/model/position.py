@@ -6,13 +6,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from robodrive.errors import Problem
 from robodrive.model.effects import Effect
 from robodrive.model.grid import Pose
 from robodrive.model.scene import Scene
 from robodrive.model.turn import Turn
+
+StateT = TypeVar("StateT")
 
 
 class Outcome(StrEnum):
@@ -21,6 +23,14 @@ class Outcome(StrEnum):
     LOST = "lost"
     DRAWN = "drawn"
     INVALID = "invalid"
+
+
+class Result(NamedTuple, Generic[StateT]):
+    """What one card comes to."""
+
+    after: StateT
+    effects: tuple[Effect, ...] = ()
+    warning: Problem | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +51,9 @@ class Position(ABC):
         """Play a turn of a game that has not ended. Raises InputError if it is illegal."""
 
     @property
-    @abstractmethod
     def ended(self) -> bool:
         """Whether no more turns can be played."""
+        return self.outcome is not Outcome.UNFINISHED
 
     @property
     @abstractmethod
@@ -87,8 +97,3 @@ class Position(ABC):
 
 
 PositionT = TypeVar("PositionT", bound=Position)
-
-
-def card_noun(game: str | None) -> str:
-    """What the game calls the things that a program is made of."""
-    return "tile" if game == "mari" else "card"

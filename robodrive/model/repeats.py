@@ -27,6 +27,5 @@ def with_repeats(cards: Iterable[Card]) -> Iterator[tuple[Card, int]]:
 def require_action_limit(actions: int, card: Card) -> None:
     """Repeats let a short program ask for more than anyone could wait for."""
     if actions > PROGRAM_CARDS:
-        raise InputError(
-            "too-large", Message("model.too-many-moves", most=PROGRAM_CARDS), card.where
-        )
+        message = Message("model.too-many-moves", most=PROGRAM_CARDS)
+        raise InputError("too-large", message, card.where)

@@ -55,9 +55,7 @@ class Scene:
             case BlockRotated(corner, quarter_turns):
                 ring = block_squares(corner)
                 lifted = {t for t in self.tokens if t.kind in NODES and t.square in ring}
-                landed = {
-                    t._replace(square=ring[(ring.index(t.square) + quarter_turns) % 4])
-                    for t in lifted
-                }
+                lands_on = {at: ring[(n + quarter_turns) % 4] for n, at in enumerate(ring)}
+                landed = {token._replace(square=lands_on[token.square]) for token in lifted}
                 return replace(self, tokens=self.tokens - lifted | landed)
         return self

@@ -12,7 +12,7 @@ from robodrive.files.program import parse_program
 from robodrive.games import all_games, find_game
 from robodrive.model.position import Position
 from robodrive.model.trace import play_through
-from robodrive.solvers.base import Hint, Question, Search, Solution, SolveProgress, Solver
+from robodrive.solvers.base import Frog, Hint, Question, Search, Solution, SolveProgress, Solver
 from robodrive.text import Message, Text, listed, titled
 
 HINT_TIME_LIMIT_S = 3.0
@@ -68,9 +68,13 @@ def can_solve(board: Board) -> bool:
     return find_game(board.game).has("solver") and solver_of(board.game).solve is not None
 
 
-def has_frog(board: Board) -> bool:
+def frog_of(board: Board) -> Frog[Any] | None:
     frog = solver_of(board.game).frog if can_solve(board) else None
-    return frog is not None and frog.is_allowed(board.start)
+    return frog if frog and frog.is_allowed(board.start) else None
+
+
+def has_frog(board: Board) -> bool:
+    return frog_of(board) is not None
 
 
 def left_out(board: Board, solution: Solution) -> list[Text]:

@@ -12,9 +12,6 @@ from robodrive.files.program import Program
 from robodrive.model.position import PositionT
 from robodrive.text import Text
 
-SOLVED_GAMES = ("turtles", "mari")
-"""The others have an opponent, so no program is sure to win. They give hints only."""
-
 _REPORT_EVERY_S = 0.1
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem
-from robodrive.files.board_parts import FLOOR, BoardFile, Grid, read_grid, read_pose
+from robodrive.files.board_parts import FLOOR, BoardFile, Grid, read_grid
 from robodrive.files.cards import FORWARD2, Vocabulary
 from robodrive.files.document import Document, Key, Table
 from robodrive.files.file_format import FileFormat
@@ -55,7 +55,7 @@ def read_board(document: Document) -> tuple[Mari, Sequence[Problem]]:
         raise document.error("no-partner", Message("mari.no-partner"), "tiles")
     warnings = []
     if not level.exits:
-        warnings.append(Problem("no-exit", Message("mari.no-exit"), document.where(("grid",))))
+        warnings.append(grid.warning("no-exit", Message("mari.no-exit")))
     return Mari(level, crew, hand), warnings
 
 
@@ -83,7 +83,7 @@ def _read_crew(document: Document, start: _Start, grid: Grid) -> Crew:
     taken: dict[Square, Text] = {}
 
     def place(piece: str, text: str, key: Key) -> Pose:
-        pose = read_pose(document, text, grid, "start", *key)
+        pose = grid.read_pose(text, "start", *key)
         there = taken.get(pose.square)
         if there or grid.cells[pose.square] == "-":
             message_id = "mari.start-taken" if there else "mari.start-outside"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from robodrive.errors import InputError, Problem
-from robodrive.files.board_parts import BoardFile, Grid, not_one_of, read_grid
+from robodrive.files.board_parts import BoardFile, Grid, read_grid
 from robodrive.files.card_advice import NoSuchWordError
-from robodrive.files.document import Document
+from robodrive.files.document import Document, not_one_of
 from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program
 from robodrive.games.rotodo.rules.game import Rotodo
@@ -51,17 +51,14 @@ def _require_one_main(document: Document, grid: Grid, cell: str, side: Side) -> 
 
 
 def read_turns(start: Rotodo, program: Program) -> list[Turn]:
-    return [
-        Turn((Line(_read_label(line), tuple(map(_read_word, line.cards)), line.where),))
-        for line in program.lines
-    ]
+    return [Turn((_read_line(line),)) for line in program.lines]
 
 
-def _read_label(line: Line) -> str | None:
+def _read_line(line: Line) -> Line:
     if line.label is not None and line.label not in _LABELS:
-        message = not_one_of("rotodo.not-a-side", line.label, [str(side) for side in Side])
+        message = not_one_of("rotodo.not-a-side", line.label, map(str, Side))
         raise InputError("unknown-name", message, line.where)
-    return line.label and _LABELS[line.label]
+    return Line(line.label and _LABELS[line.label], tuple(map(_read_word, line.cards)), line.where)
 
 
 def _read_word(card: Card) -> Card:

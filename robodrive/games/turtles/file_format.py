@@ -10,18 +10,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem, Where
-from robodrive.files.board_parts import (
-    FLOOR,
-    BoardFile,
-    Grid,
-    box_warnings,
-    not_one_of,
-    read_grid,
-    read_pose,
-    require_names,
-)
+from robodrive.files.board_parts import FLOOR, BoardFile, Grid, read_grid
 from robodrive.files.cards import Vocabulary
-from robodrive.files.document import ANY_CASE, Document
+from robodrive.files.document import ANY_CASE, Document, not_one_of
 from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program, require_card_limit
 from robodrive.games.turtles.rules.deck import DECK, TURTLES, Mode
@@ -59,45 +50,42 @@ def read_board(document: Document) -> tuple[Turtles, Sequence[Problem]]:
         grid.width, grid.height, things, grid.squares_of("~"), turtles, beam=file.laser == "beam"
     )
     counts = Counter(things.values())
-    needs = {counting: (counts[kind], held) for kind, (counting, held) in _BOX.items()}
-    warnings = box_warnings(document, needs)
+    warnings = []
+    for kind, (message_id, held) in _BOX.items():
+        warnings += grid.box_warnings(message_id, counts[kind], held)
     if not counts[Kind.JEWEL]:
-        warnings.append(Problem("no-jewel", Message("turtles.no-jewel"), document.where(("grid",))))
+        warnings.append(grid.warning("no-jewel", Message("turtles.no-jewel")))
     modes = _read_modes(document, file.mode, list(turtles))
     return Turtles(board, modes, _read_deck(document, file.deck)), warnings
 
 
 def _read_turtles(document: Document, start: Mapping[str, str], grid: Grid) -> dict[str, Pose]:
-    require_names(document, start, TURTLES, "turtles.not-a-turtle", "start")
+    document.require_names("start", TURTLES, "turtles.not-a-turtle")
     if not start:
         raise document.error("missing-key", Message("turtles.no-turtle"), "start")
     turtles: dict[str, Pose] = {}
     for name, text in start.items():
-        pose = read_pose(document, text, grid, "start", name)
+        pose = grid.read_pose(text, "start", name)
         cell = grid.cells[pose.square]
         there = [titled(other) for other in turtles if turtles[other].square == pose.square]
         there += [Message("turtles.the-thing", thing=CELLS[cell])] if cell not in ".~" else []
         if there:
-            given = "start" in document.values
-            raise InputError(
-                "start-blocked",
-                Message(
-                    "turtles.start-blocked", name=titled(name), square=pose.square, there=there[0]
-                ),
-                document.where(("start", name)) if given else grid.places[pose.square],
-            )
+            square, is_given = pose.square, "start" in document.values
+            where = document.where(("start", name)) if is_given else grid.places[square]
+            why = Message("turtles.start-blocked", name=titled(name), square=square, there=there[0])
+            raise InputError("start-blocked", why, where)
         turtles[name] = pose
     return turtles
 
 
 def _read_modes(document: Document, setting: object, turtles: list[str]) -> dict[str, Mode]:
     by_turtle = setting if isinstance(setting, dict) else dict.fromkeys(turtles, setting)
-    require_names(document, by_turtle, turtles, "turtles.not-on-board", "mode")
+    document.require_names("mode", turtles, "turtles.not-on-board")
     modes = {}
     for name in turtles:
         word = str(by_turtle.get(name, Mode.PROGRAM)).strip().lower()
         if word not in list(Mode):
-            message = not_one_of("turtles.not-a-mode", word, list(Mode))
+            message = not_one_of("turtles.not-a-mode", word, Mode)
             raise document.error("bad-value", message, "mode", name)
         modes[name] = Mode(word)
     return modes
@@ -108,7 +96,7 @@ def _read_deck(document: Document, setting: object) -> dict[str, int] | None:
         return DECK if setting else None
     if not isinstance(setting, dict):
         raise document.error("bad-value", Message("turtles.bad-deck"), "deck")
-    require_names(document, setting, DECK, "turtles.not-a-card", "deck")
+    document.require_names("deck", DECK, "turtles.not-a-card")
     for word, count in setting.items():
         if type(count) is not int or count < 0:
             message = Message("turtles.bad-count", card=card_name(word))

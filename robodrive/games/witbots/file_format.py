@@ -11,19 +11,9 @@ from typing import Any
 from pydantic import Field as Setting
 
 from robodrive.errors import InputError, Problem
-from robodrive.files.board_parts import (
-    FLOOR,
-    BoardFile,
-    Grid,
-    box_warnings,
-    not_one_of,
-    read_grid,
-    read_pose,
-    read_square,
-    require_names,
-)
+from robodrive.files.board_parts import FLOOR, BoardFile, Grid, read_grid
 from robodrive.files.cards import FORWARD2, Vocabulary
-from robodrive.files.document import Document, Table
+from robodrive.files.document import Document, Table, not_one_of
 from robodrive.files.file_format import FileFormat
 from robodrive.files.program import Program, require_card_limit
 from robodrive.games.witbots import GAME
@@ -64,15 +54,11 @@ def read_board(document: Document) -> tuple[Witbots, Sequence[Problem]]:
     file = document.read(_WitbotsFile)
     grid = _read_ground(document, file)
     rovers = _read_rovers(document, file.rovers, grid)
-    covered = {
-        at for rover in rovers.values() for at in (rover.pose.square, rover.base, rover.drone)
-    }
+    covered = {at for each in rovers.values() for at in (each.pose.square, each.base, each.drone)}
     obstacles = grid.squares_of("#") | grid.squares_of(_RUBBISH).difference(covered)
     board = Field(grid.width, grid.height, grid.squares_of("-"), obstacles, rovers)
     _require_free_squares(document, board)
-    warnings = box_warnings(
-        document, {"witbots.count-obstacle": (len(obstacles), OBSTACLES_IN_BOX)}
-    )
+    warnings = grid.box_warnings("witbots.count-obstacle", len(obstacles), OBSTACLES_IN_BOX)
     return Witbots(board, _read_tokens(document, file.tokens), file.events), warnings
 
 
@@ -88,35 +74,29 @@ def _read_ground(document: Document, file: _WitbotsFile) -> Grid:
     for name, place in layout.items():
         squares = tile_squares(name, place)
         if shared := squares.keys() & cells.keys():
-            message = Message(
-                "witbots.tiles-overlap", tile=name, square=min(shared), side=TILE_SIDE
-            )
-            raise document.error("tiles-overlap", message, "terrain", name)
+            why = Message("witbots.tiles-overlap", tile=name, square=min(shared), side=TILE_SIDE)
+            raise document.error("tiles-overlap", why, "terrain", name)
         cells |= {square: _RUBBISH if rubbish else "." for square, rubbish in squares.items()}
     if apart := detached(layout):
         message = Message("witbots.tiles-apart", tile=apart[0], first=next(iter(layout)))
         raise document.error("tiles-apart", message, "terrain", apart[0])
     width, height = (max(values) + 1 for values in zip(*cells, strict=True))
-    return Grid(width, height, _bare(width, height) | cells, {})
+    return Grid(document, width, height, _bare(width, height) | cells, {})
 
 
 def _read_layout(document: Document, setting: object) -> Mapping[str, Pose]:
     if isinstance(setting, str):
         if (word := setting.strip().lower()) in LAYOUTS:
             return LAYOUTS[word]
-        message = Message(
-            "witbots.not-a-layout", word=quoted(setting), advice=did_you_mean(word, LAYOUTS)
-        )
+        advice = did_you_mean(word, LAYOUTS)
+        message = Message("witbots.not-a-layout", word=quoted(setting), advice=advice)
         raise document.error("bad-value", message, "terrain")
     if not isinstance(setting, dict) or not setting:
         raise document.error("bad-value", Message("witbots.bad-terrain"), "terrain")
-    require_names(document, setting, TILES, "witbots.not-a-tile", "terrain")
+    document.require_names("terrain", TILES, "witbots.not-a-tile")
     side = TILE_SIDE * len(TILES)
-    table = Grid(side, side, _bare(side, side), {})
-    return {
-        name: read_pose(document, str(text), table, "terrain", name)
-        for name, text in setting.items()
-    }
+    table = Grid(document, side, side, _bare(side, side), {})
+    return {name: table.read_pose(str(text), "terrain", name) for name, text in setting.items()}
 
 
 def _bare(width: int, height: int) -> dict[Square, str]:
@@ -136,9 +116,9 @@ def _read_rovers(
             message = Message("witbots.bad-name", word=quoted(name))
             raise InputError("bad-value", message, document.where(("rovers", name), of_key=True))
         rovers[name] = Rover(
-            read_pose(document, table.start, grid, "rovers", name, "start"),
-            read_square(document, table.base, grid, "rovers", name, "base"),
-            read_square(document, table.drone, grid, "rovers", name, "drone"),
+            grid.read_pose(table.start, "rovers", name, "start"),
+            grid.read_square(table.base, "rovers", name, "base"),
+            grid.read_square(table.drone, "rovers", name, "drone"),
         )
     return rovers
 
@@ -162,7 +142,7 @@ def _require_free_squares(document: Document, board: Field) -> None:
 
 
 def _read_tokens(document: Document, counts: Mapping[str, int]) -> dict[str, int]:
-    require_names(document, counts, TOKENS, "witbots.not-a-token", "tokens")
+    document.require_names("tokens", TOKENS, "witbots.not-a-token")
     for word, count in counts.items():
         if count < 0:
             message = Message("witbots.bad-count", token=card_name(word))
@@ -209,9 +189,8 @@ def _unknown_label(line: Line, names: list[str], events: bool) -> InputError:
         choices = listed([f'"{name}:"' for name in names], "or")
         message = Message("witbots.whose-tokens", choices=choices)
         return InputError("name-missing", message, line.where)
-    message = not_one_of(
-        "witbots.not-a-rover", line.label, [*names, EVENT_LABEL] if events else names
-    )
+    known = [*names, EVENT_LABEL] if events else names
+    message = not_one_of("witbots.not-a-rover", line.label, known)
     return InputError("unknown-name", message, line.where)
 
 

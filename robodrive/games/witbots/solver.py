@@ -51,9 +51,7 @@ def hint(position: Witbots, question: Question, search: Search) -> Hint:
     if plan is None:
         return Hint(Message("witbots.hint-no-time"))
     if plan.distance >= _FAR:
-        message_id = (
-            "witbots.hint-no-way-home" if name in position.carrying else "witbots.hint-no-way"
-        )
+        message_id = "witbots.hint-no-base" if name in position.carrying else "witbots.hint-no-way"
         return Hint(Message(message_id, name=titled(name)))
     if plan.tokens[: len(laid)] != laid:
         own = plan_round(position, name, search, laid)

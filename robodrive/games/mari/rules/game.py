@@ -58,10 +58,6 @@ class Mari(Position):
     actions: int = 0
 
     @property
-    def ended(self) -> bool:
-        return self.outcome is not Outcome.UNFINISHED
-
-    @property
     def outcome(self) -> Outcome:
         if self.line and self.level.is_home(self.crew):
             return Outcome.WON

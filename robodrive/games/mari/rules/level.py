@@ -9,8 +9,8 @@ from typing import NamedTuple
 from robodrive.errors import Problem
 from robodrive.model.effects import Blocked, Effect, Moved, Noted, Turned
 from robodrive.model.grid import Pose, Square
+from robodrive.model.position import Result
 from robodrive.model.repeats import with_repeats
-from robodrive.model.result import Result
 from robodrive.model.turn import Card
 from robodrive.text import Message, Text, titled
 
@@ -133,9 +133,8 @@ class Level:
         for index, guard in enumerate(crew.guards):
             name, ahead = f"guard{index + 1}", guard.ahead
             if ahead in robots:
-                why = Message(
-                    "mari.catches", number=index + 1, name=spoken(robots[ahead]), square=ahead
-                )
+                caught = spoken(robots[ahead])
+                why = Message("mari.catches", number=index + 1, name=caught, square=ahead)
                 return Result(
                     crew._replace(guards=tuple(guards), lost=True),
                     (*effects, Blocked(name, card=card)),

@@ -52,10 +52,6 @@ class Rotodo(Position):
     history: History = field(default=History(), repr=False)
 
     @property
-    def ended(self) -> bool:
-        return self.drawn or self.winner is not None
-
-    @property
     def outcome(self) -> Outcome:
         if self.winner is not None:
             return Outcome.WON
@@ -94,9 +90,8 @@ class Rotodo(Position):
         nodes, mover = self.nodes, self.to_move
         last = Square(nodes.width - 2, nodes.height - 2)
         if not (0 <= corner.column <= last.column and 0 <= corner.row <= last.row):
-            return Problem(
-                "off-board", Message("rotodo.off-board", corner=corner, last=last), where
-            )
+            message = Message("rotodo.off-board", corner=corner, last=last)
+            return Problem("off-board", message, where)
         if corner == self.marker:
             code, reason = "marked-block", Message("rotodo.marked-block")
         elif (bar := nodes.bar(mover, nodes.bit(corner))) is not None:

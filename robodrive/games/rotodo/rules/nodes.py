@@ -22,9 +22,6 @@ class Side(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
-    def __format__(self, spec: str) -> str:
-        return format(str(self), spec)
-
     @property
     def text(self) -> Name:
         return Name(f"owner.{self}", str(self))

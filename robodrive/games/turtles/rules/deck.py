@@ -65,12 +65,9 @@ def _require_in_deck(lines: list[Line], mode: Mode, deck: Mapping[str, int]) -> 
     for card in cards:
         used[card.word] += 1
         if mode is Mode.PROGRAM and used[card.word] > deck[card.word]:
-            message = Message(
-                "turtles.deck-short" if deck[card.word] else "turtles.deck-lacks",
-                count=sum(other.word == card.word for other in cards),
-                card=card_name(card.word),
-                held=deck[card.word],
-            )
+            needed, held = sum(other.word == card.word for other in cards), deck[card.word]
+            message_id = "turtles.deck-short" if held else "turtles.deck-lacks"
+            message = Message(message_id, count=needed, card=card_name(card.word), held=held)
             raise InputError("deck-exceeded", message, card.where)
         if deck[card.word] == 0:
             message = Message("turtles.locked", card=card_name(card.word))

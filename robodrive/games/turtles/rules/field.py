@@ -17,7 +17,7 @@ from robodrive.model.effects import (
     Zapped,
 )
 from robodrive.model.grid import Pose, Square
-from robodrive.model.result import Result
+from robodrive.model.position import Result
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Card
@@ -75,12 +75,8 @@ class Field:
             ]
         elif thing is Kind.CRATE:
             if obstacle := self._obstacle(after.ahead):
-                why = Message(
-                    "turtles.cannot-push",
-                    name=titled(turtle),
-                    square=after.square,
-                    obstacle=obstacle,
-                )
+                name, square = titled(turtle), after.square
+                why = Message("turtles.cannot-push", name=name, square=square, obstacle=obstacle)
                 return self._blocked(turtle, card, why)
             things = {**self._without(after.square), after.ahead: thing}
             pushed = TokenChanged(Token(thing, after.square), Token(thing, after.ahead), card=card)

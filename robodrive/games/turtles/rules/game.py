@@ -130,12 +130,10 @@ class Turtles(Position):
         held_before = self.held.get(turtle, ())
         cards = held_before + laid
         if held_before and len(cards) > HELD_CARDS:
-            raise InputError(
-                "too-large", Message("turtles.holds-too-many", most=HELD_CARDS), turn.where
-            )
-        position = replace(
-            self, took_turns=self.took_turns | {turtle}, card_count=len(laid) + len(frog)
-        )
+            message = Message("turtles.holds-too-many", most=HELD_CARDS)
+            raise InputError("too-large", message, turn.where)
+        card_count = len(laid) + len(frog)
+        position = replace(self, took_turns=self.took_turns | {turtle}, card_count=card_count)
         if mode is Mode.ON_JEWEL or (mode is Mode.EVERY3 and len(cards) < 3):
             last = _LastTurn(turtle, self.board, held_before, ())
             held = (*held_before, laid[0].at(Address(None, len(held_before))))
@@ -172,9 +170,8 @@ class Turtles(Position):
     def _left_over(self, turtle: str, first: Card | Line) -> tuple[Turtles, tuple[Problem, ...]]:
         if turtle in self.warned:
             return self, ()
-        warning = Problem(
-            "left-over", Message("turtles.left-over", name=titled(turtle)), first.where
-        )
+        message = Message("turtles.left-over", name=titled(turtle))
+        warning = Problem("left-over", message, first.where)
         return replace(self, warned=self.warned | {turtle}), (warning,)
 
 
@@ -196,7 +193,6 @@ def _reversed(effects: Sequence[Effect]) -> tuple[Effect, ...]:
             case TokenChanged(old, new):
                 undoing.append(replace(effect, before=new, after=old, undoing=True))
             case Turned(_, _, turns):
-                undoing.append(
-                    replace(effect, before=effect.after, quarter_turns=-turns, undoing=True)
-                )
+                back = replace(effect, before=effect.after, quarter_turns=-turns, undoing=True)
+                undoing.append(back)
     return tuple(undoing)

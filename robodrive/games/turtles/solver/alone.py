@@ -8,7 +8,7 @@ shortest one, and an easier board with no answer proves that the real one has no
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from robodrive.games.turtles.solver.astar import cheapest, left_in, prices, purse_of
@@ -16,6 +16,7 @@ from robodrive.games.turtles.solver.maze import CARDS, FAR, Deck, Distances, Maz
 from robodrive.solvers.base import Search
 
 _FEW_CRATES = 4
+_Cards = tuple[str, ...]
 
 
 def plain_routes(maze: Maze, start: Spot, deck: Deck, search: Search) -> Iterator[Route]:
@@ -46,21 +47,17 @@ class _Finder:
     search: Search
     counted: set[str] = field(default_factory=set)
 
-    def find(
-        self, maze: Maze, start: Spot, below: int, *, quick: bool = False
-    ) -> tuple[str, ...] | None:
+    def find(self, maze: Maze, start: Spot, below: int, *, quick: bool = False) -> _Cards | None:
         """Cards that win and fit the deck."""
-        while (cards := self._find(maze, start, self.counted, below, quick)) is not None:
+        while (cards := self._find(maze, start, below, quick)) is not None:
             overdrawn = {card for card in CARDS if cards.count(card) > self.deck[card]}
             if not overdrawn:
                 break
             self.counted |= overdrawn
         return cards
 
-    def _find(
-        self, maze: Maze, start: Spot, counted: Collection[str], below: int, quick: bool
-    ) -> tuple[str, ...] | None:
-        price = prices(counted)
+    def _find(self, maze: Maze, start: Spot, below: int, quick: bool) -> _Cards | None:
+        price = prices(self.counted)
         usable = [card for card in CARDS if self.deck[card]]
         # With no crate, a shortest way never comes back to a square. So ice need only be melted
         # on stepping into it, and need not be remembered.
@@ -68,7 +65,7 @@ class _Finder:
         if forgetful:
             usable.remove("laser")
 
-        def moves(spot: Spot, purse: int) -> Iterator[tuple[tuple[str, ...], int, Spot, int]]:
+        def moves(spot: Spot, purse: int) -> Iterator[tuple[_Cards, int, Spot, int]]:
             pose, ice, crates = spot
             for card in usable:
                 if (after := maze.play(spot, card)) != spot:
@@ -108,7 +105,7 @@ def _grown(maze: Maze, cells: int) -> int:
     return (cells | cells << 1 | cells >> 1 | cells << stride | cells >> stride) & ~maze.walls
 
 
-def _touched(maze: Maze, spot: Spot, cards: tuple[str, ...]) -> int:
+def _touched(maze: Maze, spot: Spot, cards: _Cards) -> int:
     """The cells that the turtle or a crate stands on at some time."""
     cells = 0
     for card in cards:

@@ -50,7 +50,6 @@ def cheapest(
     moves: Callable[[StateT, int], Iterable[tuple[LabelT, int, StateT, int]]],
     estimate: Callable[[StateT, int], int],
     search: Search,
-    *,
     below: int = FAR,
     quick: bool = False,
 ) -> list[LabelT] | None:

@@ -8,7 +8,6 @@ may be just what lets one frog line serve in two places, so those are kept.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from robodrive.games.turtles.solver.alone import plain_routes
@@ -51,14 +50,6 @@ def frog_routes(maze: Maze, start: Spot, deck: Deck, search: Search) -> Iterator
     # In case the plain search was cut short.
     if best := finder.route((), below):
         yield best
-
-
-@dataclass(slots=True)
-class _Draft:
-    """A frog line being spelt out, and the cards that the deck has left for it."""
-
-    cards: list[str]
-    spare: dict[str, int]
 
 
 class FrogFinder:
@@ -112,13 +103,14 @@ class FrogFinder:
         """The frog lines of a length, but for those that an equal or shorter one can replace."""
         # Each laser of the line melts something at least once, or it could be left out.
         spare = {**self._deck, "laser": min(self._deck["laser"], self._ice_count)}
-        return self._finish(_Draft([], spare), length, below - 1 - length - _LEAST_CALLS)
+        return self._finish([], spare, length, below - 1 - length - _LEAST_CALLS)
 
-    def _finish(self, draft: _Draft, length: int, others: int) -> Iterator[tuple[str, ...]]:
-        """`others` is the most cards, frogs aside, that the main line may have."""
-        cards, spare = draft.cards, draft.spare
+    def _finish(
+        self, cards: list[str], spare: dict[str, int], length: int, others: int
+    ) -> Iterator[tuple[str, ...]]:
+        """Lines that start with `cards`. The main line has at most `others` cards, frogs aside."""
         if len(cards) == length:
-            if not self._has_twin(draft, others):
+            if not _has_twin(cards, spare, others):
                 yield tuple(cards)
             return
         self._search.tick(0)
@@ -128,14 +120,14 @@ class FrogFinder:
             if spare[card] and not undoes and not spins:
                 cards.append(card)
                 spare[card] -= 1
-                yield from self._finish(draft, length, others)
+                yield from self._finish(cards, spare, length, others)
                 spare[card] += 1
                 cards.pop()
 
-    @staticmethod
-    def _has_twin(draft: _Draft, others: int) -> bool:
-        """Whether turning the other way does as well, with cards that are sure to be there."""
-        text = " ".join(draft.cards)
-        if "right right" in text and draft.spare["left"] - others >= 2:
-            return True
-        return "left left left" in text and draft.spare["right"] - others >= 1
+
+def _has_twin(cards: list[str], spare: Deck, others: int) -> bool:
+    """Whether turning the other way does as well, with cards that are sure to be there."""
+    text = " ".join(cards)
+    if "right right" in text and spare["left"] - others >= 2:
+        return True
+    return "left left left" in text and spare["right"] - others >= 1

@@ -70,13 +70,8 @@ class _Team:
             return None
         counted: set[str] = set()
         while routes := self._routes(counted, below, quick):
-            overdrawn = {
-                card
-                for name, route in routes
-                for card in CARDS
-                if self._game.modes[name] is Mode.PROGRAM
-                and route.main.count(card) > self._deck[card]
-            }
+            programs = [way.main for name, way in routes if self._game.modes[name] is Mode.PROGRAM]
+            overdrawn = {c for main in programs for c in CARDS if main.count(c) > self._deck[c]}
             if not overdrawn:
                 return answer_of(self._game, routes)
             counted |= overdrawn
@@ -84,26 +79,16 @@ class _Team:
 
     def _routes(self, counted: set[str], below: int, quick: bool) -> list[tuple[str, Route]]:
         self._prices = prices(counted)
-        labels = cheapest(
-            self._start,
-            self._purse,
-            self._moves,
-            self._estimate,
-            self._search,
-            below=below,
-            quick=quick,
-        )
+        start, purse, search = self._start, self._purse, self._search
+        labels = cheapest(start, purse, self._moves, self._estimate, search, below, quick)
         runs = groupby(filter(None, labels or ()), key=lambda label: label[0])
         return [(self._names[who], Route(tuple(card for _, card in run))) for who, run in runs]
 
     def _moves(self, state: _State, purse: int) -> Iterator[_Move]:
         movers = [state.active]
         if state.active == _NOBODY:
-            movers = [
-                who
-                for who, mode in enumerate(self._modes)
-                if state.poses[who] != _GONE and mode is not Mode.ON_JEWEL
-            ]
+            playing = (who for who, pose in enumerate(state.poses) if pose != _GONE)
+            movers = [who for who in playing if self._modes[who] is not Mode.ON_JEWEL]
         elif self._modes[state.active] is Mode.ON_JEWEL:
             yield None, 0, state._replace(active=self._waiting(state.poses, state.active)), purse
         for who in movers:
@@ -121,12 +106,8 @@ class _Team:
             if not maze.won(spot):
                 moved = (*poses[:who], pose, *poses[who + 1 :])
                 active = who if goes_on else _NOBODY
-                yield (
-                    (who, card),
-                    1,
-                    _State(moved, ice, crates, maze.jewels, active, of_three),
-                    rest,
-                )
+                after = _State(moved, ice, crates, maze.jewels, active, of_three)
+                yield (who, card), 1, after, rest
             elif is_paid(rest):
                 moved = (*poses[:who], _GONE, *poses[who + 1 :])
                 active = self._waiting(moved, who if mode is Mode.ON_JEWEL else _NOBODY)
@@ -145,10 +126,8 @@ class _Team:
         if not playing:
             return 0
         if state.jewels not in self._distances:
-            maze = self._maze._replace(jewels=state.jewels)
-            self._distances[state.jewels] = Distances(
-                maze, self._start.ice, self._deck, self._search
-            )
+            maze, ice = self._maze._replace(jewels=state.jewels), self._start.ice
+            self._distances[state.jewels] = Distances(maze, ice, self._deck, self._search)
         distances = self._distances[state.jewels]
         # One laser may clear the way for all, so only the neediest turtle's lasers count.
         lasers = max(distances.cards(pose, state.ice) - distances.moves[pose] for pose in playing)

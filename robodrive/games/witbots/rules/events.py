@@ -6,10 +6,9 @@ No event holds any chance of its own, so the names of the cards drawn fix a whol
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from robodrive.model.turn import Card
 from robodrive.text import Message, Text
 
 
@@ -32,9 +31,6 @@ class Event:
     recharges: bool = False
     """This round's tokens need no rest."""
 
-    def running_order(self, cards: Sequence[Card]) -> list[Card]:
-        return [cards[slot] for slot in self.slots]
-
 
 NO_EVENT = Event("")
 
@@ -44,8 +40,7 @@ EVENTS = {
         Message("witbots.event-crossed-wires"), acts_as={"left": "right", "right": "left"}
     ),
     "soft-sand": Event(
-        Message("witbots.event-soft-sand"),
-        acts_as={"forward2": "forward", "dash": "forward"},
+        Message("witbots.event-soft-sand"), acts_as={"forward2": "forward", "dash": "forward"}
     ),
     "rewind": Event(Message("witbots.event-rewind"), slots=(3, 2, 1, 0)),
     "static": Event(Message("witbots.event-static"), slots=(1, 2, 3)),

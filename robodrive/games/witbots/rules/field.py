@@ -8,18 +8,9 @@ from typing import NamedTuple
 
 from robodrive.errors import Problem
 from robodrive.games.witbots.rules.events import Event
-from robodrive.model.effects import (
-    Blocked,
-    Effect,
-    Moved,
-    Noted,
-    TokenChanged,
-    Turned,
-    Won,
-    Zapped,
-)
+from robodrive.model.effects import Blocked, Effect, Moved, Noted, TokenChanged, Turned, Won, Zapped
 from robodrive.model.grid import Pose, Square
-from robodrive.model.result import Result
+from robodrive.model.position import Result
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Kind, Token
 from robodrive.model.turn import Card

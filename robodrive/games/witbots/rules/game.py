@@ -42,12 +42,8 @@ class Witbots(Position):
     actions: int = 0
 
     @property
-    def ended(self) -> bool:
-        return self.board.winner is not None
-
-    @property
     def outcome(self) -> Outcome:
-        return Outcome.WON if self.ended else Outcome.UNFINISHED
+        return Outcome.WON if self.board.winner else Outcome.UNFINISHED
 
     @property
     def winners(self) -> Sequence[str]:
@@ -120,9 +116,8 @@ class Witbots(Position):
             position, effects = self._after_event(card)
         position, warnings = position._run(lines, event, effects)
         resting = {name: tuple(card.word for card in lines[name].cards) for name in self.order}
-        position = replace(
-            position, round=self.round + 1, recharging={} if event.recharges else resting
-        )
+        recharging = {} if event.recharges else resting
+        position = replace(position, round=self.round + 1, recharging=recharging)
         return Played(turn, position, tuple(effects), tuple(warnings))
 
     def _lines_by_label(self, turn: Turn) -> dict[str | None, Line]:
@@ -168,9 +163,8 @@ class Witbots(Position):
 
     def _after_event(self, card: Card) -> tuple[Witbots, list[Effect]]:
         event = EVENTS[card.word]
-        note = Message(
-            "witbots.drawn", title=Name(f"event.{card.word}", card.word), text=event.text
-        )
+        title = Name(f"event.{card.word}", card.word)
+        note = Message("witbots.drawn", title=title, text=event.text)
         effects: list[Effect] = [Noted(note, card=card)]
         board = self.board
         for name in self.order:
@@ -188,7 +182,7 @@ class Witbots(Position):
         steps = [
             (name, card, times)
             for name in self.order
-            for card, times in with_repeats(event.running_order(lines[name].cards))
+            for card, times in with_repeats(lines[name].cards[slot] for slot in event.slots)
         ]
         for name, card, times in steps:
             if board.winner:
