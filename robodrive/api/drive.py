@@ -19,7 +19,7 @@ from robodrive.executor.events import Planned
 from robodrive.executor.journal import Journal, load_journal, require_not_in_use
 from robodrive.files.board import Board
 from robodrive.files.program import Program, parse_program
-from robodrive.text import listed
+from robodrive.text import Message, listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +86,7 @@ class Drive:
         self._return_home = return_home
         self._journal = resume or journal
         if resume and journal and journal != resume:
-            message = "--resume goes on writing the same journal. Leave --journal out."
-            raise InputError("bad-usage", message)
+            raise InputError("bad-usage", Message("api.one-journal"))
         if self.earlier:
             self._require_same_files(self.earlier)
 
@@ -108,7 +107,7 @@ class Drive:
     async def _run(self, session: Session, on_ready: Callable[[Session], None] | None) -> None:
         if self.earlier and self._journal:
             self._require_same_robots(self.earlier, session)
-            session.take_up(self._journal, self.earlier)
+            session.log.take_up(self._journal, self.earlier)
         else:
             plans = plans_of(self.trace, session.planner, return_home=self._return_home)
             session.keep_journal(self._journal, self.program, self._event_seed)
@@ -137,27 +136,26 @@ class Drive:
             list(map(str, p.lines)) for p in (parse_program(heading.program_text), self.program)
         ]
         if _rows(heading.board_text) != _rows(self.board.text):
-            self._refuse(f"the board has changed since it ran on {heading.board_name}")
+            self._refuse(Message("api.board-changed", board=heading.board_name))
         if words[0] != words[1]:
-            self._refuse(f"the program has changed since it ran {heading.program_name or 'live'}")
+            name = heading.program_name
+            self._refuse(Message("api.program-changed" if name else "api.was-live", program=name))
         if len(planned) != len(self.trace.turns):
-            self._refuse("it ended before anything moved")
+            self._refuse(Message("api.never-moved"))
 
     def _require_same_robots(self, earlier: Journal, session: Session) -> None:
         robots = earlier.heading.robots
         if robots.keys() != session.seats.keys():
-            self._refuse(f"it needs robots for {listed(robots)}, and for no other piece")
+            self._refuse(Message("api.other-robots", pieces=listed(robots)))
         if earlier.heading.mat != self.options.mat:
-            self._refuse(
-                f"it ran on another mat, with {earlier.heading.mat.square_mm:g} mm squares"
-            )
+            self._refuse(Message("api.other-mat", square_mm=earlier.heading.mat.square_mm))
         if self.simulated and not earlier.heading.simulated:
-            self._refuse("it ran on real robots, so it needs the same --robot or --fleet")
+            self._refuse(Message("api.was-real"))
         if not self.options.attended and _needs_lifting(earlier):
-            self._refuse("somebody must lift a robot in it, which --yes rules out")
+            self._refuse(Message("api.needs-lifting"))
 
-    def _refuse(self, reason: str) -> None:
-        message = f"This run cannot be resumed: {reason}. Put that right, or start a new run."
+    def _refuse(self, reason: Message) -> None:
+        message = Message("api.cannot-resume", reason=reason)
         raise InputError("cannot-resume", message, Where(str(self._journal)))
 
 
@@ -175,13 +173,13 @@ def _figures(session: Session) -> RunFigures:
     return RunFigures(
         session.simulated,
         session.options.seed,
-        round(session.time_s, 1),
+        round(session.log.time_s, 1),
         session.progress.commands_done,
         sum(driver.resent for driver in session.drivers.values()),
         None,
         referee.collisions if referee else None,
         round(referee.worst_error_mm, 1) if referee else None,
-        str(session.journal.path) if session.journal else None,
+        str(session.log.journal.path) if session.log.journal else None,
         session.referee.truth if session.referee else None,
         {piece: str(evidence) for piece, evidence in session.witnesses.confirmed_by.items()},
     )

@@ -14,13 +14,15 @@ from pathlib import Path, PureWindowsPath
 
 from robodrive.api.check import legal_trace
 from robodrive.classroom import limits
-from robodrive.control.live_game import not_now
+from robodrive.control.live_game import Live, not_now
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.files.program import parse_program
 from robodrive.files.writing import cannot_write, write_atomically
+from robodrive.games import find_game
 from robodrive.model.turn import Turn
 from robodrive.render.page.frames import Json
+from robodrive.text import Message
 
 BOARD_FILE = "board.toml"
 _DOUBLE_TAP_S = 2.0
@@ -61,13 +63,16 @@ class Queue:
         own = [(each.number, n) for n, each in enumerate(self.waiting, 1) if each.tablet == tablet]
         return max(own)[1] if own else None
 
-    def take(self, number: int | None = None) -> HandIn | None:
+    def find(self, number: int | None = None) -> HandIn | None:
         """The first, unless a number is given."""
         found = next((each for each in self.waiting if number in (None, each.number)), None)
-        if found:
+        if not found and number is not None:
+            raise not_now(Message("classroom.left-the-queue"))
+        return found
+
+    def take(self, number: int | None = None) -> HandIn | None:
+        if found := self.find(number):
             self.waiting.remove(found)
-        elif number is not None:
-            raise not_now("That program has left the queue.")
         return found
 
     def put_back(self, hand_in: HandIn, *, last: bool = False) -> None:
@@ -82,7 +87,7 @@ class Queue:
         trace = legal_trace(self._board, program, 0)
         turns = [turn for turn, _ in trace.turns]
         if sum(len(effects) for _, effects in trace.turns) > limits.EFFECTS_IN_A_TURN:
-            raise InputError("too-large", "That would run for too long. Start again, with fewer.")
+            raise InputError("too-large", Message("classroom.too-long-to-hand-in"))
         text = f"# pupil: {name}\n# board: {BOARD_FILE}\n# expect: {trace.outcome}\n{cards}"
         async with self._saving:
             namesakes = [
@@ -103,7 +108,7 @@ class Queue:
     def _save(self, name: str, text: str) -> int:
         folder = self.folder = self.folder or self._make_folder()
         if self._saved >= limits.HAND_INS:
-            raise InputError("too-large", "The queue's folder is full. Tell your teacher.")
+            raise InputError("too-large", Message("classroom.folder-full"))
         # Earlier lessons, and other queues for the same board, have files here too.
         numbers = (re.match("[0-9]{1,9}", file.name) for file in folder.glob("*"))
         number = 1 + max([self._last_number, *(int(found[0]) for found in numbers if found)])
@@ -129,8 +134,9 @@ class Queue:
 
 
 def _lines_of(game: str, turns: Sequence[Turn]) -> list[Json]:
-    """MARI's last line holds all the others. A turtle's turns in a row are shown as one."""
-    lines = [line for turn in (turns[-1:] if game == "mari" else turns) for line in turn.lines]
+    """One player's turns in a row are shown as one line."""
+    shown = turns[-1:] if find_game(game).part("live", Live).lines_grow else turns
+    lines = [line for turn in shown for line in turn.lines]
     return [
         {"label": label, "cards": [card.word for line in run for card in line.cards]}
         for label, run in itertools.groupby(lines, lambda line: line.label)

@@ -1,4 +1,4 @@
-"""One lesson: the board, a desk for each mat and each pupil, and the queue between them."""
+"""One lesson: the board, a table for each mat and each tablet, and the queue between them."""
 
 from __future__ import annotations
 
@@ -13,24 +13,26 @@ from robodrive.classroom import limits
 from robodrive.classroom.changes import Changes
 from robodrive.classroom.course import Course, describe
 from robodrive.classroom.hand_ins import Queue
-from robodrive.classroom.mat_desk import MatDesk
+from robodrive.classroom.mat_table import MatTable
 from robodrive.classroom.mats import all_simulated, fitted, share_out
 from robodrive.classroom.requests import Action, BoardChoice
-from robodrive.classroom.station import Station
-from robodrive.classroom.tablet import SOLO_GAMES, PupilDesk
-from robodrive.control.live_game import not_now
-from robodrive.control.start import start_game
+from robodrive.classroom.robots_view import health_of
+from robodrive.classroom.tablet import Tablet
+from robodrive.control.controller import State
+from robodrive.control.live_game import Settings, not_now, start_game
 from robodrive.devices.options import DriveOptions
 from robodrive.errors import InputError
+from robodrive.executor.events import STOPPED
 from robodrive.files.board import Board
-from robodrive.games.witbots.rules.game import TIMER_S
+from robodrive.games import find_game
 from robodrive.render.page.frames import Json
 from robodrive.sim.clock import set_speed
+from robodrive.text import Message
 
 _TICK_S = 0.2
 _GAP_S = 0.002
 _GONE_S = 600.0
-"""A tablet that has been silent this long gives up its desk, if the room is full."""
+"""A tablet that has been silent this long gives up its table, if the class is full."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +54,8 @@ class Classroom:
         self.course = Course()
         self.key = self.course.add(lesson.board)
         self.board = lesson.board
-        self.mats: list[MatDesk] = []
-        self.pupils: dict[str, PupilDesk] = {}
+        self.mats: list[MatTable] = []
+        self.pupils: dict[str, Tablet] = {}
         self.invitation: Json | None = None
         """The pupils' link and its QR code."""
         self._options = share_out(lesson.options, lesson.mats)
@@ -63,8 +65,8 @@ class Classroom:
         self._searches = asyncio.Semaphore(limits.PUPIL_SEARCHES)
         self._changing_board = asyncio.Lock()
         self._pupils_turn = asyncio.Lock()
-        self._left_behind: dict[tuple[str, str], PupilDesk] = {}
-        """Tablets' desks at the board before this one, by its key and their names."""
+        self._left_behind: dict[tuple[str, str], Tablet] = {}
+        """Tablets' tables at the board before this one, by its key and their names."""
         self._tablets_seen = 0
         self._stops = 0
 
@@ -74,42 +76,41 @@ class Classroom:
 
     async def choose(self, choice: BoardChoice) -> None:
         board = self.course.find(choice.key)
-        games = [
-            start_game(
-                board,
-                event_seed=self.lesson.event_seed,
-                timer_s=TIMER_S if choice.timer else None,
-                computer=choice.computer,
-                level=choice.level,
-                seed=self.lesson.options.seed,
+        lesson, queue = self.lesson, self._queue_for(choice.key)
+        settings = Settings(
+            lesson.event_seed, choice.timer, choice.computer, choice.level, lesson.options.seed
+        )
+        timer_s = find_game(board.game).timer_s if choice.timer else None
+        mats = [
+            MatTable(
+                start_game(board, settings),
+                fitted(each, board.start.scene),
+                queue,
+                self._changed,
+                timer_s,
             )
-            for _ in self._options
+            for each in self._options
         ]
-        scene = board.start.scene
-        stations = [Station(board, fitted(each, scene), self._changed) for each in self._options]
         stops_before = self._stops
         async with self._changing_board:
-            old = [desk.station for desk in self.mats]
-            was_moving = [station.moving for station in old]
+            was_moving = [_is_moving(mat) for mat in self.mats]
             await self._close_mats()
-            for station, before, moving in zip(stations, old, was_moving, strict=False):
-                station.take_over(before, was_moving=moving)
-            queue = self._queue_for(choice.key)
-            pairs = zip(games, stations, strict=True)
-            self.mats = [MatDesk(game, station, queue, self._changed) for game, station in pairs]
+            for mat, before, moving in zip(mats, self.mats, was_moving, strict=False):
+                mat.take_over(before, was_moving=moving)
+            self.mats = mats
             if choice.key != self.key:
                 left, self.key, self.board = self.key, choice.key, board
                 self._move_pupils(left)
-            for station in stations:
-                if self._stops != stops_before or station.trouble:
-                    station.hold()
+            for robots in (mat.robots for mat in mats):
+                if self._stops != stops_before or robots.trouble:
+                    robots.hold(STOPPED)
                 else:
-                    station.open()
+                    robots.connect()
             self._changed()
 
     def act(self, action: Action) -> None:
         if self._changing_board.locked():
-            raise not_now("The board is being changed. Wait a moment.")
+            raise not_now(Message("classroom.changing-board"))
         waiting = list(self.queue.waiting)
         if action.do == "dismiss":
             self.queue.take(action.number)
@@ -118,14 +119,14 @@ class Classroom:
         if waiting != self.queue.waiting:
             self._queue_changed()
 
-    def mat(self, index: int) -> MatDesk:
+    def mat(self, index: int) -> MatTable:
         if index >= len(self.mats):
-            raise InputError("bad-request", "There is no such mat. Reload the page.")
+            raise InputError("bad-request", Message("classroom.no-such-mat"))
         return self.mats[index]
 
     async def stop(self) -> None:
         self._stops += 1
-        await asyncio.gather(*(desk.stop() for desk in self.mats))
+        await asyncio.gather(*(table.stop() for table in self.mats))
 
     async def run(self) -> NoReturn:
         """Until cancelled. The robots are stopped and let go first of all."""
@@ -133,14 +134,14 @@ class Classroom:
             health: object = None
             while True:
                 await asyncio.sleep(_TICK_S)
-                for desk in () if self._changing_board.locked() else self.mats:
-                    desk.tick()
-                if health != (health := [desk.station.robots() for desk in self.mats]):
+                for table in () if self._changing_board.locked() else self.mats:
+                    table.tick()
+                if health != (health := [health_of(table.session) for table in self.mats]):
                     self._changed()
         finally:
             await self._close_mats()
             for pupil in self.pupils.values():
-                pupil.drop_hint()
+                pupil.controller.close()
                 pupil.changes.close()
             self.changes.close()
 
@@ -153,25 +154,25 @@ class Classroom:
             "next": self.course.after(self.key),
             "board": describe(self.board),
             "speed": self._speed,
-            "mats": [desk.view() for desk in self.mats],
+            "mats": [table.view() for table in self.mats],
             "queue": [{"number": each.number, "name": each.name} for each in queue.waiting],
             "folder": queue.folder and str(queue.folder),
             "invitation": self.invitation,
         }
 
-    def pupil(self, tablet: str) -> PupilDesk:
-        """A tablet names itself with a random word, and gets a desk when it is first seen."""
+    def pupil(self, tablet: str) -> Tablet:
+        """A tablet names itself with a random word, and gets a table when it is first seen."""
         if not re.fullmatch("[0-9a-f]{32}", tablet):
-            raise InputError("bad-request", "This tablet has no name. Reload the page.")
+            raise InputError("bad-request", Message("classroom.no-tablet"))
         now_s = time.monotonic()
         if tablet not in self.pupils:
             if len(self.pupils) >= limits.PUPILS:
                 self.pupils = {t: d for t, d in self.pupils.items() if now_s - d.seen_s < _GONE_S}
             if len(self.pupils) >= limits.PUPILS:
-                raise InputError("too-large", "The class is full. Tell your teacher.")
+                raise InputError("too-large", Message("classroom.class-full"))
             self._tablets_seen += 1
-            name = f"Tablet {self._tablets_seen}"
-            self.pupils[tablet] = PupilDesk(self.board, tablet, name, self._searches)
+            name = str(Message("classroom.tablet", number=self._tablets_seen))
+            self.pupils[tablet] = Tablet(self.board, tablet, name, self._searches)
         self.pupils[tablet].seen_s = now_s
         return self.pupils[tablet]
 
@@ -180,24 +181,24 @@ class Classroom:
         # One at a time, with a gap: a class that presses Run at once must not hold up Stop.
         async with self._pupils_turn:
             await asyncio.sleep(_GAP_S)
-            desk = self.pupil(tablet)
+            table = self.pupil(tablet)
             if action.do == "hand-in":
-                await desk.hand_in(action.name, self.queue)
-                desk.changes()
+                await table.hand_in(action.name, self.queue)
+                table.changes()
                 self._changed()
             else:
-                desk.act(action)
+                table.act(action)
 
     def view_for(self, tablet: str) -> Json:
-        desk = self.pupil(tablet)
+        table = self.pupil(tablet)
         return {
-            "version": desk.changes.version,
+            "version": table.changes.version,
             "role": "pupil",
             "key": self.key,
             "board": describe(self.board),
-            "solo": self.board.game in SOLO_GAMES,
-            "mats": [desk.view()],
-            "name": desk.name,
+            "solo": find_game(self.board.game).solo,
+            "mats": [table.view()],
+            "name": table.name,
             "place": self.queue.place_of(tablet),
             "called": any(mat.pupil and mat.pupil.tablet == tablet for mat in self.mats),
         }
@@ -212,16 +213,16 @@ class Classroom:
         kept, self._left_behind = self._left_behind, {}
         for tablet, old in self.pupils.items():
             self._left_behind[left, tablet] = old
-            new = kept.get((self.key, tablet)) or PupilDesk(
+            new = kept.get((self.key, tablet)) or Tablet(
                 self.board, tablet, old.name, self._searches
             )
             self.pupils[tablet] = new
             new.seen_s, new.changes.version = old.seen_s, old.changes.version + 1
-            old.drop_hint()
+            old.controller.close()
             old.changes()
 
     async def _close_mats(self) -> None:
-        await asyncio.gather(*(desk.close() for desk in self.mats))
+        await asyncio.gather(*(table.close() for table in self.mats))
 
     def _queue_changed(self) -> None:
         self.changes()
@@ -230,9 +231,13 @@ class Classroom:
 
     def _changed(self) -> None:
         """The simulator hurries only while robots move, which spares a laptop's battery."""
-        moving = any(desk.station.moving for desk in self.mats)
+        moving = any(map(_is_moving, self.mats))
         self._speed = self._top_speed if moving else 1.0
         set_speed(self._speed)
-        if any(desk.game.position.winners and desk.station.arrived for desk in self.mats):
+        if any(table.has_won for table in self.mats):
             self.course.won.add(self.key)
         self.changes()
+
+
+def _is_moving(mat: MatTable) -> bool:
+    return mat.controller.state in (State.CONNECTING, State.MOVING)

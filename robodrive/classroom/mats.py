@@ -9,7 +9,7 @@ from robodrive.devices.seating import pieces_of
 from robodrive.errors import InputError
 from robodrive.files.fleet import Fleet, Robot
 from robodrive.model.scene import BLOCK_TURNER, Scene
-from robodrive.text import counted
+from robodrive.text import Message
 
 
 def all_simulated(options: DriveOptions) -> bool:
@@ -18,7 +18,7 @@ def all_simulated(options: DriveOptions) -> bool:
 
 
 def share_out(options: DriveOptions, mats: int) -> list[DriveOptions]:
-    """The fleet's floor robots are dealt out in order. `--robot` and lifters go to mat 1."""
+    """The fleet's floor robots are dealt out in order. `--robot` and block turners go to mat 1."""
     if mats == 1 or not (options.robots or options.fleet_robots):
         return [replace(options, seed=options.seed + mat) for mat in range(mats)]
     named = [options.robot_for(link) for link in options.robots.values()]
@@ -26,8 +26,7 @@ def share_out(options: DriveOptions, mats: int) -> list[DriveOptions]:
     spare = [name for name, robot in fleet.items() if robot not in named and not _lifts(robot)]
     served = int(any(piece != BLOCK_TURNER for piece in options.robots))
     if len(spare) + served < mats:
-        have = counted(len(spare) + served, "floor robot")
-        message = f"{mats} mats need a robot each, and there is {have}. Add more to the fleet file."
+        message = Message("classroom.too-few-robots", mats=mats, count=len(spare) + served)
         raise InputError("no-robot", message)
     mat_of = {name: (index + served) % mats for index, name in enumerate(spare)}
     return [
@@ -54,7 +53,7 @@ def fitted(options: DriveOptions, scene: Scene) -> DriveOptions:
     if robots or any(_lifts(robot) == on_table for robot in fleet):
         return replace(options, robots=robots)
     if any(not robot.make and not robot.plays and not robot.simulated for robot in fleet):
-        return replace(options, robots={})  # One of them may turn out to be a lifter.
+        return replace(options, robots={})  # One of them may turn out to be a block turner.
     return replace(options, robots={}, fleet=Fleet(options.mat))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -14,7 +14,7 @@ class Posted(BaseModel):
 
 
 class Action(Posted):
-    """Something pressed at a desk. A desk refuses what it does not offer."""
+    """Something pressed at a table. A table refuses what it does not offer."""
 
     do: Word
     mat: Annotated[int, Field(ge=0)] = 0
@@ -30,5 +30,5 @@ class Action(Posted):
 class BoardChoice(Posted):
     key: Word
     timer: bool = False
-    computer: Literal["grey", "white"] | None = None
+    computer: Word | None = None
     level: Word | None = None

@@ -13,15 +13,17 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from robodrive import text
 from robodrive.cli import output
 from robodrive.cli.keyboard import Keyboard, hidden_typing, means_done
 from robodrive.compiler.plan import Cue, Need
 from robodrive.control.session import Session
 from robodrive.executor.events import Event, Sampled, Started, Warned
+from robodrive.files.board import Board
 from robodrive.model.grid import Square
 from robodrive.model.scene import Scene
 from robodrive.render.terminal import draw_board, draw_legend, draw_turn
-from robodrive.text import listed, titled
+from robodrive.text import Message, card_name, lines, listed, sentences, titled
 
 _LEGEND_COLUMNS = 28
 _LINES_BESIDES_BOARD = 12
@@ -36,14 +38,34 @@ def board_with_legend(console: Console, scene: Scene, focus: Square | None = Non
     return table
 
 
-def who_drives(session: Session) -> str:
+def who_drives(session: Session) -> Message:
     if session.simulated:
-        return "SIMULATED: no real robot moves."
-    seats = [
-        f"{titled(piece)} ({seat.link.address if seat.link else 'SIMULATED'})"
+        return Message("cli.simulated")
+    robots = [
+        Message("cli.real-robot", name=titled(piece), address=seat.link.address)
+        if seat.link
+        else Message("cli.simulated-robot", name=titled(piece))
         for piece, seat in session.seats.items()
     ]
-    return f"Driving {listed(seats)}. Ctrl-C stops."
+    return Message("cli.driving", robots=listed(robots))
+
+
+def title_line(session: Session) -> Text:
+    title = Text(output.harmless(title_of(session.board)), "bold")
+    banner = Text(f" {output.harmless(who_drives(session))} ", "bold black on yellow")
+    return Text("  ").join([title, banner])
+
+
+def title_of(board: Board) -> text.Text:
+    return board.shown_title if board.title else board.name
+
+
+def asking(cue: Cue) -> text.Text:
+    return (lines if cue.need is Need.SET_UP else sentences)(cue.text, _how_to_answer(cue))
+
+
+def _how_to_answer(cue: Cue) -> Message:
+    return Message("cli.cue-step" if cue.need is Need.STEP else "cli.cue-done")
 
 
 class Display:
@@ -94,14 +116,13 @@ class Display:
         if self._session.simulated and cue.need is not Need.STEP:
             return
         self._keyboard = self._keyboard or Keyboard()
-        ending = "Press Enter." if cue.need is Need.STEP else "Then press Enter."
-        self._prompt = (
-            f"{cue.text}\n{ending}" if cue.need is Need.SET_UP else f"{cue.text} {ending}"
-        )
+        self._prompt = str(asking(cue))
         if self._live:
             self._redraw()
         else:
-            self._printer.submit(output.tell, self._prompt if cue.need is Need.SET_UP else ending)
+            # The cue itself has been printed already, unless it is no task of the plan.
+            is_news = cue.need is Need.SET_UP
+            self._printer.submit(output.tell, self._prompt if is_news else _how_to_answer(cue))
         with hidden_typing():
             answer = await self._keyboard.answer()
         self._prompt = ""
@@ -113,25 +134,25 @@ class Display:
             self._doing = str(event.task.job.text)
             if not self._live:
                 card = event.task.card
-                line = f"{event.time_s:7.1f} s  {card.word if card else '':<9}{self._doing}"
+                line = (
+                    f"{event.time_s:7.1f} s  {card_name(card.word) if card else '':<9}{self._doing}"
+                )
                 self._printer.submit(output.tell, line)
         elif isinstance(event, Warned):
-            text = Text(output.harmless(f"warning: {event.warning}"))
-            self._printer.submit(self.console.print, text, soft_wrap=True)
+            warning = output.harmless(Message("cli.warning", warning=str(event.warning)))
+            self._printer.submit(self.console.print, Text(warning), soft_wrap=True)
         if self._live and not isinstance(event, Sampled):
             self._redraw()
 
     def _redraw(self) -> None:
         assert self._session is not None
         session, progress = self._session, self._session.progress
-        title = Text(output.harmless(session.board.title or session.board.name), "bold")
-        banner = Text(f" {output.harmless(who_drives(session))} ", "bold black on yellow")
         movers = [getattr(task.job, "piece", "") for task in progress.active.values()]
         poses = [progress.bodies[p] for p in [*movers, *progress.bodies] if p in progress.bodies]
         board = board_with_legend(self.console, progress.scene, poses[0].square if poses else None)
         bar = Table.grid(padding=(0, 1))
         bar.add_row(ProgressBar(1, progress.fraction, width=36), f"{progress.fraction:.0%}")
-        parts: list[RenderableType] = [Text("  ").join([title, banner]), "", board, ""]
+        parts: list[RenderableType] = [title_line(session), "", board, ""]
         if progress.turn:
             parts.append(draw_turn(progress.turn, progress.spot if self._doing else None))
         status = Text(self._prompt, "bold yellow") if self._prompt else Text(self._doing)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import importlib
 import os
 import sys
@@ -15,6 +16,7 @@ import typer
 from robodrive.cli import output
 from robodrive.errors import DeviceError, Problem, RobodriveError
 from robodrive.status import Status
+from robodrive.text import Message
 
 _COMMANDS = {
     "Play": ("demo", "run", "play", "serve", "replay"),
@@ -79,7 +81,7 @@ def run_cli(arguments: Sequence[str] | None = None) -> int:
         return Status.FAULT if isinstance(error, DeviceError) else Status.BAD_INPUT
     except (KeyboardInterrupt, typer.Abort):
         if "--json" in words:
-            output.fail(Problem("stopped", "Stopped."), as_json=True)
+            output.fail(Problem("stopped", Message("executor.stopped")), as_json=True)
         return Status.INTERRUPTED
     except typer.TyperException as error:
         command = f"robodrive {words[0]}" if len(app.registered_commands) == 1 else "robodrive"
@@ -101,4 +103,6 @@ def run_cli(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     output.survive_any_encoding()
-    sys.exit(int(run_cli()))
+    status = run_cli()
+    gc.freeze()  # Or Python would search all that is loaded for garbage, only to exit.
+    sys.exit(int(status))

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import functools
+import inspect
 import io
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from robodrive.errors import InputError
-from robodrive.files.bundled import GAMES
 from robodrive.files.program import Program, load_program, program_in
 from robodrive.files.text import read_stream
-from robodrive.text import did_you_mean, quoted
+from robodrive.games import all_games, find_game
+from robodrive.text import quoted
 
 if TYPE_CHECKING:
     from robodrive.devices.options import DriveOptions
@@ -24,6 +27,7 @@ WATCHABLE_SPEED = 4.0
 
 _ROBOTS = "Robots"
 _SIMULATOR = "Simulator"
+_WITH_EVENTS = " or ".join(game.title for game in all_games().values() if game.has_events)
 
 BoardArgument = Annotated[
     str, Argument(metavar="BOARD", help="A board file, or the name of a bundled board.")
@@ -32,10 +36,13 @@ ProgramArgument = Annotated[
     str, Argument(metavar="PROGRAM", help="A program file, or - for standard input.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON only, one object a line.")]
-EventSeed = Annotated[int, Option(metavar="N", help="Fixes which Witbots events are drawn.")]
+EventSeed = Annotated[
+    int, Option(metavar="N", help=f"Fixes which {_WITH_EVENTS} events are drawn.")
+]
 Together = Annotated[
     bool, Option("--together", help="Move every robot as soon as the squares it needs are free.")
 ]
+Step = Annotated[bool, Option("--step", help="Wait for Enter before each card.")]
 Return = Annotated[bool, Option("--return", help="Drive back to the start afterwards.")]
 JournalFile = Annotated[
     Path | None, Option("--journal", metavar="FILE", help="Keep the run's journal here.")
@@ -102,9 +109,7 @@ Speed = Annotated[
 
 
 def read_game(word: str) -> str:
-    if word.lower() not in GAMES:
-        raise InputError("bad-usage", f"{quoted(word)} is not a game. {did_you_mean(word, GAMES)}")
-    return word.lower()
+    return find_game(word.lower(), "bad-usage").name
 
 
 def read_program(argument: str) -> Program:
@@ -115,14 +120,14 @@ def read_program(argument: str) -> Program:
 
 
 def drive_options(
-    robots: list[str] | None = None,
-    fleet: Path | None = None,
+    robots: Robots = None,
+    fleet: FleetFile = None,
     *,
-    yes: bool = False,
-    seed: int = 0,
-    uncalibrated: bool = False,
-    faults: list[str] | None = None,
-    no_referee: bool = False,
+    yes: Yes = False,
+    seed: Seed = 0,
+    uncalibrated: Uncalibrated = False,
+    faults: Faults = None,
+    no_referee: NoReferee = False,
 ) -> DriveOptions:
     from robodrive.devices.options import DriveOptions
     from robodrive.files.fleet import load_fleet
@@ -145,3 +150,30 @@ def drive_options(
         faults=tuple(faults or ()),
         referee=not no_referee,
     )
+
+
+Driving = Callable[[], "DriveOptions"]
+"""Reads the options of `drive_options`, and may raise InputError."""
+
+
+def driving_command(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of `drive_options`, in the place of its parameter `driving`."""
+    shared = _parameters(drive_options)
+    parameters: list[inspect.Parameter] = []
+    for parameter in _parameters(command):
+        parameters += shared if parameter.name == "driving" else [parameter]
+
+    @functools.wraps(command)
+    def wrapped(**arguments: Any) -> None:
+        given = {parameter.name: arguments.pop(parameter.name) for parameter in shared}
+        command(**arguments, driving=functools.partial(drive_options, **given))
+
+    wrapped.__dict__["__signature__"] = inspect.Signature(parameters)
+    wrapped.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapped
+
+
+def _parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
+    # DriveOptions is not imported until it is needed, and is only ever a return type.
+    signature = inspect.signature(function, locals={"DriveOptions": None}, eval_str=True)
+    return [each.replace(kind=each.KEYWORD_ONLY) for each in signature.parameters.values()]

@@ -16,7 +16,7 @@ from typing import Any, TextIO
 from robodrive.errors import Problem
 from robodrive.files.writing import cannot_write
 from robodrive.status import Status
-from robodrive.text import Text, listed
+from robodrive.text import Message, Text, listed
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NO_WRAPPING = 100_000
@@ -80,15 +80,15 @@ def fail(problem: Problem, as_json: bool) -> None:
 
 def warn(warnings: Sequence[Problem], most: int = 10) -> None:
     for warning in warnings[:most]:
-        tell(f"warning: {warning}")
+        tell(Message("cli.warning", warning=str(warning)))
     if len(warnings) > most:
-        tell(f"warning: and {len(warnings) - most} more; --json lists them all")
+        tell(Message("cli.more-warnings", count=len(warnings) - most))
 
 
-def passed_over(paths: Sequence[str], why: str, most: int = 10) -> None:
+def passed_over(paths: Sequence[str], why: Text, most: int = 10) -> None:
     if paths:
-        rest = [f"{len(paths) - most} more"] if len(paths) > most else []
-        tell(f"warning: passed over {listed([*paths[:most], *rest])}: {why}.")
+        rest = [Message("cli.more-paths", count=len(paths) - most)] if len(paths) > most else []
+        tell(Message("cli.passed-over", paths=listed([*paths[:most], *rest]), why=why))
 
 
 def say_table(rows: Iterable[Sequence[Text]]) -> None:

@@ -6,30 +6,40 @@ import asyncio
 import re
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from contextlib import nullcontext
 
 from robodrive.cli import keyboard
+from robodrive.cli.display import asking
 from robodrive.cli.play_screen import PlainScreen
-from robodrive.compiler.plan import Cue, Need
-from robodrive.control.session import Session
-from robodrive.control.start import AnyGame
+from robodrive.control.controller import Controller
+from robodrive.control.robots import Robots
 from robodrive.sim.clock import time_held
 
-_TIMER_TICK_S = 0.2
+_TICK_S = 0.2
 _STOP = re.compile(r"stop(?! at )|^s$", re.IGNORECASE)
-"""In MARI, "stop at 2" lays a tile."""
+"""A game may have a card called "stop", which "stop at 2" lays."""
 
 
-class TimeIsUpError(Exception):
-    """The Witbots timer has run out before a line was typed."""
+class InterruptedLineError(Exception):
+    """The timer has run out, or a robot has failed, before a line was typed."""
 
 
 class Typing:
-    def __init__(self, game: AnyGame, session: Session, screen: PlainScreen) -> None:
-        self._game, self._session, self._screen = game, session, screen
+    def __init__(
+        self,
+        controller: Controller,
+        robots: Robots,
+        screen: PlainScreen,
+        changed: asyncio.Event,
+        *,
+        simulated: bool,
+    ) -> None:
+        """`changed` is set whenever the controller or the robots have news."""
+        self._controller, self._robots, self._screen = controller, robots, screen
+        self._changed, self._simulated = changed, simulated
         self._keyboard = keyboard.Keyboard()
         self._typed_ahead: deque[str] = deque()
-        self._cue_done: asyncio.Future[None] | None = None
         self._cut_short = False
         """Whether the timer or a fault may have left half a line, which must not be taken."""
 
@@ -40,68 +50,67 @@ class Typing:
         self._screen.await_line()
         read = self._keyboard.answer if self._cut_short else self._keyboard.line
         reading, self._cut_short = asyncio.ensure_future(read()), False
+        may_fail = keyboard.is_terminal() and not self._simulated
         try:
             with time_held():
-                watching = keyboard.is_terminal() and not self._session.simulated
-                while (left := self._game.seconds_left) != 0 and not reading.done():
-                    if left is None and not watching:
-                        break
-                    if self._session.idle_fault and not self._session.progress.halted:
+                while not reading.done() and (
+                    may_fail or self._controller.seconds_left is not None
+                ):
+                    self._robots.notice_faults()
+                    if self._robots.busy or self._controller.seconds_left == 0:
                         self._cut_short = True
-                        await self._session.carry_out()  # Halts everything, and raises it.
-                    tick = asyncio.ensure_future(asyncio.to_thread(time.sleep, _TIMER_TICK_S))
+                        raise InterruptedLineError
+                    tick = asyncio.ensure_future(asyncio.to_thread(time.sleep, _TICK_S))
                     await asyncio.wait([reading, tick], return_when=asyncio.FIRST_COMPLETED)
-                    if left:
+                    if self._controller.seconds_left:
                         self._screen.tick()
-                if self._game.seconds_left == 0 and not reading.done():
-                    self._cut_short = True
-                    raise TimeIsUpError
                 return await reading
         finally:
             reading.cancel()
 
-    async def during(self, work: Callable[[], Awaitable[None]]) -> None:
-        """Await something that moves robots, and meanwhile listen for cues and "stop"."""
+    async def hold_time_while(self, condition: Callable[[], bool]) -> None:
+        """For a search, which takes real time."""
+        with time_held():
+            while condition():
+                await self._next_change()
+
+    async def watch_robots(self) -> None:
+        """Until they are at rest. Meanwhile it shows their cues, and listens for "stop"."""
+        robots, status = self._robots, self._screen.status
         listening = asyncio.ensure_future(self._listen()) if keyboard.is_terminal() else None
-        self._screen.status.moving = True
+        status.moving, shown = True, None
         self._screen.await_line()
         try:
-            await work()
+            while robots.busy:
+                if robots.asked is not shown:
+                    shown = robots.asked
+                    status.request = asking(shown.cue) if shown else ""
+                    self._screen.refresh()
+                with time_held() if shown else nullcontext():
+                    await self._next_change()
         finally:
-            self._screen.status.moving = False
+            status.moving, status.request = False, ""
             if listening:
                 listening.cancel()
 
-    async def ask(self, cue: Cue) -> None:
-        """Wait for Enter. The simulator needs nobody, except to say when to step."""
-        if self._session.simulated and cue.need is not Need.STEP:
-            return
-        self._cue_done = asyncio.get_running_loop().create_future()
-        ending = "Press Enter." if cue.need is Need.STEP else "Then press Enter."
-        status = self._screen.status
-        status.request = (
-            f"{cue.text}\n{ending}" if cue.need is Need.SET_UP else f"{cue.text} {ending}"
-        )
-        self._screen.refresh()
-        try:
-            with time_held():
-                await self._cue_done
-        finally:
-            status.request, self._cue_done = "", None
+    async def _next_change(self) -> None:
+        await self._changed.wait()
+        self._changed.clear()
 
     async def _listen(self) -> None:
         """Only the simulator takes cards typed ahead. Real robots stop at any word at all."""
+        robots = self._robots
         while (line := await self._keyboard.line()) is not None:
             self._screen.await_line()
-            if self._cue_done and not self._cue_done.done():
+            if robots.asked and not robots.asked.done.is_set():
                 if not keyboard.means_done(line):
                     break
-                self._cue_done.set_result(None)
-            elif _STOP.search(line) or (line and not self._session.simulated):
+                robots.cue_done(robots.asked.number)
+            elif _STOP.search(line) or (line and not self._simulated):
                 break
-            elif self._session.simulated:
+            elif self._simulated:
                 self._typed_ahead.append(line)
         self._typed_ahead.clear()
         if line is not None and line.lower() in ("quit", "q"):
             self._typed_ahead.append(line)
-        await asyncio.shield(self._session.stop())
+        await asyncio.shield(robots.stop())

@@ -8,10 +8,11 @@ from pathlib import Path
 import platformdirs
 
 from robodrive.cli.output import harmless
-from robodrive.control.start import AnyGame
+from robodrive.control.live_game import AnyGame
 from robodrive.errors import InputError, Where
 from robodrive.files.bundled import bundled_paths
 from robodrive.files.writing import cannot_write, write_atomically
+from robodrive.text import Message
 
 
 class Saver:
@@ -23,7 +24,7 @@ class Saver:
         if always_to:
             _require_program_name(always_to)
             if always_to.is_file() and not (loaded_from and always_to.samefile(loaded_from)):
-                message = "This file exists. Add --load to go on with it, or choose another name."
+                message = Message("cli.play-save-exists")
                 raise InputError("file-exists", message, Where(str(always_to)))
 
     @property
@@ -38,13 +39,13 @@ class Saver:
     def save(self, name: str) -> Path:
         """A file that this game did not write is replaced at the second asking only."""
         if not name.strip("\"'") or "\0" in name:
-            raise InputError("bad-usage", 'Give the file a name, like "save our-game.txt".')
+            raise InputError("bad-usage", Message("cli.play-save-needs-a-name"))
         path = Path(os.path.expanduser(name.strip("\"'")))
         _require_program_name(path)
         known = path in self._may_replace
         self._may_replace.add(path)
         if os.path.exists(path) and not known:
-            message = "This file exists. Save again to replace it, or choose another name."
+            message = Message("cli.play-save-again")
             raise InputError("file-exists", message, Where(str(path)))
         self._write(path)
         return path
@@ -74,5 +75,4 @@ class Saver:
 
 def _require_program_name(path: Path) -> None:
     if path.suffix.lower() == ".toml":
-        message = "That is a name for a board or a fleet file. Save the game as NAME.txt."
-        raise InputError("bad-usage", message, Where(str(path)))
+        raise InputError("bad-usage", Message("cli.play-save-as-txt"), Where(str(path)))

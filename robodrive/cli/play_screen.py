@@ -13,15 +13,16 @@ from dataclasses import dataclass, field
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
+from robodrive import text
 from robodrive.cli import keyboard, output
-from robodrive.cli.display import board_with_legend, who_drives
-from robodrive.cli.play_words import HOW_TO_LAY
+from robodrive.cli.display import board_with_legend, title_line, title_of, who_drives
+from robodrive.control.controller import Controller, State
 from robodrive.control.live_game import Choice, Row
 from robodrive.control.session import Session
-from robodrive.control.start import AnyGame
+from robodrive.control.typed_play import typed_play_of
 from robodrive.executor.events import Event, Sampled, Started
 from robodrive.render.terminal import draw_turn
-from robodrive.text import titled
+from robodrive.text import Message, Name, card_name, sentences
 
 _LINES_BESIDES_BOARD = 17
 _BETWEEN_FRAMES_S = 0.05
@@ -34,7 +35,7 @@ class Status:
     """What is going on around the game."""
 
     moving: bool = False
-    request: str = ""
+    request: text.Text = ""
     """What a person must do first: a cue, or how to go on after a stop."""
     notices: list[Text] = field(default_factory=list)
 
@@ -45,9 +46,10 @@ class PlainScreen:
     forgets = False
     """Whether what was shown during a turn is gone after it."""
 
-    def __init__(self, game: AnyGame, session: Session) -> None:
+    def __init__(self, controller: Controller, session: Session) -> None:
         self.status = Status()
-        self._game = game
+        self._controller, self._game = controller, controller.game
+        self._typed_play = typed_play_of(self._game.board.game)
         self._session = session
         self._console = Console(stderr=True, highlight=False)
         self._shown: tuple[object, ...] = (None, None)
@@ -57,13 +59,13 @@ class PlainScreen:
 
     @contextmanager
     def showing(self) -> Iterator[None]:
-        self._print(output.tell, f"{self._game.board.title or self._game.board.name}")
+        self._print(output.tell, title_of(self._game.board))
         self._print(output.tell, who_drives(self._session))
         with self._printer:
             yield
 
-    def notice(self, text: str, style: str = "") -> None:
-        self._print(output.tell, text)
+    def notice(self, words: text.Text, style: str = "") -> None:
+        self._print(output.tell, words)
 
     def refresh(self) -> None:
         game, status = self._game, self.status
@@ -76,8 +78,8 @@ class PlainScreen:
             self._print(self._console.print, "", board_with_legend(self._console, game.scene), "")
         if (game.scene, table) != self._shown:
             self._print(self._console.print, table, soft_wrap=True)
-            if seconds := game.seconds_left:
-                self._print(output.tell, f"You have {math.ceil(seconds)} s.")
+            if seconds := self._controller.seconds_left:
+                self._print(output.tell, Message("cli.play-you-have", seconds=math.ceil(seconds)))
         self._shown = game.scene, table
 
     def tick(self) -> None:
@@ -91,13 +93,16 @@ class PlainScreen:
             self._print(output.tell, f"  {event.task.job.text}")
 
     def _table(self) -> list[Text]:
-        game = self._game
-        lines = [_draw_row(row, len(game.players) > 1) for row in game.rows]
-        lines = [] if game.board.game == "rotodo" and not game.rows[0].cards else lines
+        game, typed_play = self._game, self._typed_play
+        lines = [
+            _draw_row(row, heading, numbered=typed_play.is_numbered(row))
+            for row in game.rows
+            if (heading := typed_play.heading(game, row))
+        ]
         if game.choices:
-            lines.append(_draw_hand(game.choices, game.board.game))
+            lines.append(_draw_hand(game.choices, typed_play.hand_heading))
         won = game.ended and game.position.winners
-        return [*lines, Text(), Text(game.prompt, "bold green" if won else "bold")]
+        return [*lines, Text(), Text(str(game.prompt), "bold green" if won else "bold")]
 
 
 class FullScreen(PlainScreen):
@@ -105,8 +110,8 @@ class FullScreen(PlainScreen):
 
     forgets = True
 
-    def __init__(self, game: AnyGame, session: Session) -> None:
-        super().__init__(game, session)
+    def __init__(self, controller: Controller, session: Session) -> None:
+        super().__init__(controller, session)
         self._doing = ""
         self._frame: tuple[RenderableType, ...] = ("", "", "", "")
         self._fresh_line = True
@@ -131,15 +136,13 @@ class FullScreen(PlainScreen):
             self._changed.set()
             painter.join(1.0)
 
-    def notice(self, text: str, style: str = "") -> None:
-        self.status.notices.append(Text(output.harmless(text), style))
+    def notice(self, words: text.Text, style: str = "") -> None:
+        self.status.notices.append(Text(output.harmless(words), style))
         self.refresh()
 
     def refresh(self) -> None:
         game, status, progress = self._game, self.status, self._session.progress
-        title = Text(output.harmless(game.board.title or game.board.name), "bold")
-        banner = Text(f" {output.harmless(who_drives(self._session))} ", "bold black on yellow")
-        following = status.moving or progress.halted
+        following = status.moving or self._controller.state is State.STOPPED
         scene = progress.scene if following else game.scene
         focus = scene.pieces.get(game.player)
         board = board_with_legend(self._console, scene, focus.square if focus else None)
@@ -150,14 +153,15 @@ class FullScreen(PlainScreen):
             lines.append(Text(output.harmless(status.request), "bold yellow"))
         elif status.moving:
             lines.append(Text(self._doing))
-        if not following and (seconds := game.seconds_left) is not None:
+        if not following and (seconds := self._controller.seconds_left) is not None:
             urgency = "bold reverse" if seconds <= 10 else "bold"
-            lines[-1].append("  ").append(f" {math.ceil(seconds)} s ", urgency)
+            left = Message("cli.play-seconds", seconds=math.ceil(seconds))
+            lines[-1].append("  ").append(str(left), urgency)
         notices = status.notices
         if len(notices) > _MOST_NOTICES:  # The last may say why the game is lost.
             notices = [*notices[: _MOST_NOTICES - 1], notices[-1]]
-        heading, footer = Text("  ").join([title, banner]), Text(self._what_to_type(), "dim")
-        self._frame = heading, board, Group(*lines, *notices), footer
+        footer = Text(str(self._what_to_type()), "dim")
+        self._frame = title_line(self._session), board, Group(*lines, *notices), footer
         self._changed.set()
 
     def tick(self) -> None:
@@ -173,19 +177,21 @@ class FullScreen(PlainScreen):
         if not isinstance(event, Sampled):
             self.refresh()
 
-    def _what_to_type(self) -> str:
+    def _what_to_type(self) -> text.Text:
         game = self._game
         if self.status.moving:
-            return 'Type "stop" to halt the robots. Ctrl-C halts them and quits.'
-        if self._session.progress.halted:
-            return "Or type: undo, again, save FILE, quit"
+            return Message("cli.play-how-to-stop")
+        if self._controller.state is State.STOPPED:
+            return Message("cli.play-or-type", words="undo, again, save FILE, quit")
         words = ["back"] if any(row.loose for row in game.rows) else []
-        words += ["bug"] if game.can_bug else []
+        words += game.special_moves
         words += ["undo", "again"] if game.can_undo else []
         words += ["save FILE", "quit"] if game.ended else ["hint", "help", "quit"]
-        run = "Enter plays it. " if game.ready else ""
-        how = "" if game.ended else f"{HOW_TO_LAY[game.board.game]}\n"
-        return f"{how}{run}{'Type' if game.ended else 'Or type'}: {', '.join(words)}"
+        if game.ended:
+            return Message("cli.play-type", words=", ".join(words))
+        run = Message("cli.play-enter") if game.ready else ""
+        others = Message("cli.play-or-type", words=", ".join(words))
+        return text.lines(self._typed_play.how_to_lay, sentences(run, others))
 
     def _paint_on(self) -> None:
         with suppress(OSError), self._console.screen(hide_cursor=False):
@@ -224,22 +230,20 @@ class FullScreen(PlainScreen):
         return captured.get().splitlines()
 
 
-def _draw_row(row: Row, named: bool) -> Text:
-    name = titled(row.player)
-    labels = {"main": name, "frog": f"{name}'s frog" if named else "Frog", "held": f"{name} holds"}
-    text = Text(f"{labels[row.kind]}: ", "bold" if row.loose else "")
+def _draw_row(row: Row, heading: text.Text, *, numbered: bool) -> Text:
+    drawn = Text(f"{heading}: ", "bold" if row.loose else "")
     for place, card in enumerate(row.cards, 1):
-        numbered = row.size is None and row.kind != "held" and row.player not in ("grey", "white")
-        text.append(f"{place}." if numbered else "", "dim").append(f" {card} ", "reverse")
-        text.append(" ")
-    return text.append("[   ] " * ((row.size or 0) - len(row.cards)), "dim")
+        drawn.append(f"{place}." if numbered else "", "dim")
+        drawn.append(f" {card_name(card)} ", "reverse").append(" ")
+    return drawn.append("[   ] " * ((row.size or 0) - len(row.cards)), "dim")
 
 
-def _draw_hand(choices: list[Choice], game: str) -> Text:
-    text = Text("Choose from: " if game == "rotodo" else "Hand: ")
+def _draw_hand(choices: list[Choice], heading: text.Text) -> Text:
+    drawn = Text(f"{heading}: ")
     for number, choice in enumerate(choices):
-        usable = choice.slots or choice.frog_slots
+        usable = choice.slots or any(choice.other_slots.values())
+        card, note = card_name(choice.card), Name(f"note.{choice.note}", choice.note)
         count = "" if choice.left is None else f"{choice.left} "
-        words = f"{choice.card} ({choice.note})" if choice.note else f"{count}{choice.card}"
-        text.append(", " if number else "").append(words, "" if usable else "dim")
-    return text
+        words = f"{card} ({note})" if choice.note else f"{count}{card}"
+        drawn.append(", " if number else "").append(words, "" if usable else "dim")
+    return drawn

@@ -18,20 +18,21 @@ from robodrive.compiler import wording
 from robodrive.compiler.plan import expected_seconds
 from robodrive.control.session import Session
 from robodrive.errors import InputError
-from robodrive.executor.events import Halted
+from robodrive.executor.events import STOPPED
 from robodrive.files.board import Board, load_board
 from robodrive.files.program import Program
 from robodrive.sim.clock import set_speed
 from robodrive.status import Status
-from robodrive.text import counted, titled
+from robodrive.text import Message, titled
 
 _LONGEST_WATCH_S = 60.0
 
 
+@options.driving_command
 def command(
     board: options.BoardArgument,
     program: options.ProgramArgument,
-    step: Annotated[bool, typer.Option("--step", help="Wait for Enter before each card.")] = False,
+    step: options.Step = False,
     together: options.Together = False,
     return_home: options.Return = False,
     journal: options.JournalFile = None,
@@ -40,13 +41,8 @@ def command(
     ] = None,
     event_seed: options.EventSeed = 0,
     as_json: options.Json = False,
-    robots: options.Robots = None,
-    fleet: options.FleetFile = None,
-    yes: options.Yes = False,
-    seed: options.Seed = 0,
-    uncalibrated: options.Uncalibrated = False,
-    faults: options.Faults = None,
-    no_referee: options.NoReferee = False,
+    *,
+    driving: options.Driving,
     speed: options.Speed = None,
 ) -> None:
     """Check a program, compile it, and drive it: simulated, unless --robot or --fleet is given."""
@@ -58,15 +54,7 @@ def command(
         drive = Drive(
             loaded,
             read,
-            options.drive_options(
-                robots,
-                fleet,
-                yes=yes,
-                seed=seed,
-                uncalibrated=uncalibrated,
-                faults=faults,
-                no_referee=no_referee,
-            ),
+            driving(),
             event_seed=event_seed,
             together=together,
             step=step,
@@ -75,7 +63,7 @@ def command(
             resume=resume,
         )
         if step and not drive.simulated and not keyboard.is_terminal():
-            raise InputError("needs-a-person", "--step needs a terminal to ask on. Leave it out.")
+            raise InputError("needs-a-person", Message("cli.step-needs-a-terminal"))
         status = watch(drive, as_json=as_json, speed=speed)
     except InputError as refusal:
         if not as_json:
@@ -114,7 +102,7 @@ def watch(
         status = Status.FAULT if result.run.fault else status_of(result.outcome)
     except KeyboardInterrupt:
         halted = sessions[0].progress.halted if sessions else None
-        fault = (halted or Halted(None, "")).problem
+        fault = halted.problem if halted else STOPPED
         result = replace(drive.result, run=replace(drive.result.run, fault=fault))
         status = Status.INTERRUPTED
     if as_json:
@@ -127,14 +115,14 @@ def watch(
         _report(result, drive)
     if not (as_json or drive.options.referee):
         for piece, truth in (result.run.truth or {}).items():
-            output.say(f"Where {titled(piece)} really ended, in the simulator: {truth}.")
+            output.say(Message("cli.run-truth", name=titled(piece), truth=truth))
     return Status.INTERRUPTED if result.run.fault and result.run.fault.code == "stopped" else status
 
 
 def _say_how_to_resume(session: Session, journal: str) -> None:
     first = "" if session.simulated else wording.places(session.progress.bodies, session.seats)
-    then = f"{first} Then give" if first else "Give"
-    output.tell(f'To go on: {then} the same command again, with --resume "{journal}"')
+    message_id = "cli.run-place-and-resume" if first else "cli.run-resume"
+    output.tell(Message(message_id, places=first, journal=journal))
 
 
 def _report(result: RunResult, drive: Drive) -> None:
@@ -143,10 +131,18 @@ def _report(result: RunResult, drive: Drive) -> None:
     output.say(verdict(result))
     if caveat := wording.wheels_only(run.confirmed_by):
         output.say(caveat)
-    figures = f"{counted(run.commands, 'command')} in {run.seconds:g} s"
+    figures = Message("cli.run-figures", count=run.commands, seconds=run.seconds)
     if run.simulated:
-        error = f", at most {run.worst_error_mm:g} mm off centre" if result.pieces else ""
-        hits = counted(run.collisions, "collision") if run.collisions else "no collisions"
-        output.say(f"Simulated: {figures}, {hits}{error}.")
+        hits = run.collisions
+        output.say(
+            Message(
+                "cli.run-simulated-error" if result.pieces else "cli.run-simulated",
+                figures=figures,
+                collisions=Message(
+                    "cli.run-collisions" if hits else "cli.run-no-collisions", count=hits
+                ),
+                error_mm=run.worst_error_mm,
+            )
+        )
     else:
-        output.say(f"{figures}. Journal: {run.journal}")
+        output.say(Message("cli.run-real", figures=figures, journal=run.journal))

@@ -14,6 +14,7 @@ from robodrive.classroom.limits import MATS
 from robodrive.cli import options, output
 from robodrive.errors import InputError, Where
 from robodrive.files.board import Board, bundled_boards, load_board
+from robodrive.text import Message
 
 if TYPE_CHECKING:
     from robodrive.web.server import Serving
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _CLASS = "The class"
 
 
+@options.driving_command
 def command(
     board: Annotated[
         str | None,
@@ -53,13 +55,8 @@ def command(
     ] = 1,
     event_seed: options.EventSeed = 0,
     as_json: options.Json = False,
-    robots: options.Robots = None,
-    fleet: options.FleetFile = None,
-    yes: options.Yes = False,
-    seed: options.Seed = 0,
-    uncalibrated: options.Uncalibrated = False,
-    faults: options.Faults = None,
-    no_referee: options.NoReferee = False,
+    *,
+    driving: options.Driving,
     speed: options.Speed = None,
 ) -> None:
     """Play in a web browser, on a projector and on tablets, while the robots follow."""
@@ -75,22 +72,14 @@ def command(
     if lan and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         message = "Pupils' programs cannot be saved here. Give --folder a folder of your own."
         raise InputError("cannot-write", message, Where(str(folder)))
-    rig = options.drive_options(
-        robots,
-        fleet,
-        yes=yes,
-        seed=seed,
-        uncalibrated=uncalibrated,
-        faults=faults,
-        no_referee=no_referee,
-    )
-    first = _first_board(rig.robots) if board is None else load_board(board)
+    chosen = driving()
+    first = _first_board(chosen.robots) if board is None else load_board(board)
     output.warn(first.warnings)
-    lesson = Lesson(first, rig, folder, mats, speed or options.WATCHABLE_SPEED, event_seed)
+    lesson = Lesson(first, chosen, folder, mats, speed or options.WATCHABLE_SPEED, event_seed)
     main = serve(
         lesson, port, pupils_address(address) if lan else None, lambda s: _announce(s, as_json)
     )
-    run_main(main, virtual=all_simulated(rig), speed=1, listens=True)
+    run_main(main, virtual=all_simulated(chosen), speed=1, listens=True)
 
 
 def _first_board(pieces: Collection[str]) -> Board:
@@ -102,20 +91,20 @@ def _first_board(pieces: Collection[str]) -> Board:
 
 
 def _announce(serving: Serving, as_json: bool) -> None:
-    room = serving.room
-    simulated = all(desk.station.simulated for desk in room.mats)
+    classroom = serving.classroom
+    simulated = all(mat.simulated for mat in classroom.mats)
     if as_json:
         links = {"teacher": serving.teacher_link, "pupils": serving.pupil_link}
         output.emit({"format": 1, **links, "simulated": simulated})
         return
     if simulated:
-        output.say("SIMULATED: no real robot moves.")
-    output.say(f"Open {serving.teacher_link} in a web browser on this computer.")
+        output.say(Message("cli.simulated"))
+    output.say(Message("cli.serve-open", link=serving.teacher_link))
     if serving.pupil_link:
-        output.say(f"Pupils open {serving.pupil_link} or scan this code:")
+        output.say(Message("cli.serve-pupils-open", link=serving.pupil_link))
         _print_code(serving.pupil_link)
-        output.say(f"What they hand in is saved in {room.lesson.folder.absolute()}")
-    output.say("Ctrl-C stops the robots and ends the lesson.")
+        output.say(Message("cli.serve-saved-in", folder=classroom.lesson.folder.absolute()))
+    output.say(Message("cli.serve-how-to-end"))
 
 
 def _print_code(link: str) -> None:

@@ -58,6 +58,10 @@ class Cue:
     placements: tuple[Placement, ...] = ()
     why: Text = ""
     """The start of the text, if that only explains."""
+    to_do: tuple[Text, ...] = ()
+    """The rest of the text, if that is several lines."""
+    to_check: tuple[Text, ...] = ()
+    """Those of `to_do` that are most likely so already."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from robodrive.compiler.actions import RotateBlock
 from robodrive.compiler.plan import Command, Job, Plan, Resource, Task
@@ -16,7 +17,9 @@ from robodrive.compiler.restore import compile_restore
 from robodrive.compiler.script import Script, Step
 from robodrive.compiler.stage import Stage
 from robodrive.compiler.turns import compile_turn
+from robodrive.errors import InputError
 from robodrive.model.effects import Effect
+from robodrive.model.position import Played
 from robodrive.model.scene import Scene
 from robodrive.model.turn import Turn
 from robodrive.text import Text
@@ -37,7 +40,23 @@ class Planner:
         self._warned: set[Text] = set()
 
     def turn(self, turn: Turn | None, effects: Sequence[Effect]) -> Plan:
-        return self._plan(turn, compile_turn(effects, self.stage, step=self.step))
+        """With no turn, the effects only put things back, and Step does not pause in them."""
+        step = self.step and turn is not None
+        return self._plan(turn, compile_turn(effects, self.stage, step=step))
+
+    def turns(self, turns: Sequence[Played]) -> list[Plan]:
+        """Of a live game. If one is refused, the planner is left as it was."""
+        stage, plans = self.stage, []
+        try:
+            for played in turns:
+                # A program that missed is first undone, which is no part of the new turn.
+                if undoing := list(takewhile(lambda effect: effect.undoing, played.effects)):
+                    plans.append(self.turn(None, undoing))
+                plans.append(self.turn(played.turn, played.effects[len(undoing) :]))
+        except InputError:
+            self.stage = stage
+            raise
+        return plans
 
     def restore(self, scene: Scene, lifted: Collection[str] = ()) -> Plan:
         return self._plan(None, compile_restore(scene, self.stage, lifted))

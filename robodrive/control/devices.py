@@ -11,11 +11,12 @@ from robodrive.devices.base import Driver, Setup
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.seating import Seat
 from robodrive.errors import DeviceError, InputError
-from robodrive.executor.dispatch import PieceFault, for_each_piece
+from robodrive.executor.dispatch import Dispatch, PieceFault, for_each_piece
 from robodrive.model.scene import Scene
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
 from robodrive.sim.world import World
+from robodrive.text import Message
 
 
 def build_world(seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) -> World | None:
@@ -23,7 +24,7 @@ def build_world(seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) 
     simulated = {piece: seat for piece, seat in seats.items() if seat.link is None}
     if not simulated:
         if options.faults:
-            message = "--fault works on simulated robots. Give it to `robodrive emulate` instead."
+            message = Message("control.fault-needs-simulator")
             raise InputError("bad-usage", message)
         return None
     world = World(options.mat, scene, options.seed, calibrated=options.calibrated)
@@ -36,19 +37,16 @@ def build_world(seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) 
 
 
 class Devices:
-    def __init__(
-        self,
-        seats: Mapping[str, Seat],
-        scene: Scene,
-        options: DriveOptions,
-        on_fault: Callable[[DeviceError], None],
-    ) -> None:
+    def __init__(self, seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) -> None:
         self.world = build_world(seats, scene, options)
         self.drivers: dict[str, Driver] = {}
         self.failed: set[str] = set()
         """Those that have reported a fault since they connected."""
+        self.dispatch: Dispatch | None = None
+        """What is giving them commands now."""
+        self.idle_fault: DeviceError | None = None
+        """The first that came while nothing was."""
         self._connected: set[str] = set()
-        self._on_fault = on_fault
         self._simulation: asyncio.Task[None] | None = None
         for piece, seat in seats.items():
             link, setup = seat.link, Setup(options.mat, (scene.width, scene.height))
@@ -87,6 +85,12 @@ class Devices:
             if self._simulation:
                 self._simulation.cancel()
 
+    def fail(self, fault: DeviceError) -> None:
+        if self.dispatch:
+            self.dispatch.fail(fault)
+        else:
+            self.idle_fault = self.idle_fault or fault
+
     async def _connect(self, piece: str) -> None:
         await self.drivers[piece].connect()
         self._connected.add(piece)
@@ -100,9 +104,9 @@ class Devices:
 
     def _report(self, piece: str, fault: DeviceError) -> None:
         self.failed.add(piece)
-        self._on_fault(PieceFault.of(piece, fault))
+        self.fail(PieceFault.of(piece, fault))
 
     def _simulation_ended(self, simulation: asyncio.Task[None]) -> None:
         if not simulation.cancelled():
-            message = f"The simulator has crashed ({simulation.exception()!r}). Please report it."
-            self._on_fault(DeviceError("bug", message))
+            message = Message("control.simulator-crashed", error=repr(simulation.exception()))
+            self.fail(DeviceError("bug", message))

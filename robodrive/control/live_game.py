@@ -1,4 +1,4 @@
-"""What live play is in every game.
+"""What live play is in every game: its `live` part.
 
 Players lay cards into a *draft*, and `run` makes a turn of it. The rules then have the last word.
 A turn's record keeps the position and the draft before it, so undoing is going back to those.
@@ -8,39 +8,39 @@ A method that refuses raises InputError, in words for the players, and changes n
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from robodrive.errors import InputError
 from robodrive.files.board import Board
+from robodrive.games import all_games, find_game
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.scene import Scene
 from robodrive.model.turn import Turn
-from robodrive.solvers.api import hint_async
-from robodrive.solvers.base import Hint, Question
-from robodrive.text import did_you_mean, listed, quoted, titled
+from robodrive.solvers.base import Question
+from robodrive.text import Message, Text, card_name, did_you_mean, listed, quoted, titled
 
 PositionT = TypeVar("PositionT", bound=Position)
 DraftT = TypeVar("DraftT")
 
-HIDDEN = "?"
-"""Stands for a card that lies face down."""
+MAIN = "main"
+"""The line that every player has. A game may give them others, by other names."""
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """A card to show in the hand. `lay` takes it if it has any `slots`."""
+    """A card to show in the hand. `lay` takes it if it has any slots."""
 
     card: str
     left: int | None = None
     """How many there are to lay, where they are counted."""
     slots: tuple[int, ...] = ()
     """Where in the main line it may go."""
-    frog_slots: tuple[int, ...] = ()
+    other_slots: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     note: str = ""
-    """Such as "locked", "recharging", or the side that a flip is for."""
+    """A word of the table `note` in `names.toml`, such as "locked"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +49,23 @@ class Row:
 
     player: str
     cards: tuple[str, ...]
-    kind: str = "main"
-    """Or "frog", or "held" for cards that wait to be run."""
+    kind: str = MAIN
+    """Which of the player's lines it is."""
     size: int | None = None
     """How many cards it must have, if that is fixed."""
     loose: tuple[int, ...] = ()
     """The slots whose cards `take_back` takes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    event_seed: int = 0
+    timer: bool = False
+    computer: str | None = None
+    """The side that it plays."""
+    level: str | None = None
+    seed: int = 0
+    """Fixes the computer's chance."""
 
 
 class _Record(NamedTuple, Generic[PositionT, DraftT]):
@@ -63,7 +74,7 @@ class _Record(NamedTuple, Generic[PositionT, DraftT]):
     played: Played
 
 
-def not_now(message: str) -> InputError:
+def not_now(message: Text) -> InputError:
     return InputError("not-now", message)
 
 
@@ -94,14 +105,14 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         return [] if self.ended else self._choices()
 
     @property
-    def prompt(self) -> str:
+    def prompt(self) -> Text:
         """What to do now, or how the game has ended."""
         if not self.ended:
             return self._prompt()
-        winners = [titled(name) for name in self.position.winners]
-        if winners:
-            return f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}!"
-        return "It is a draw." if self.position.outcome is Outcome.DRAWN else "Oh no! Try again."
+        if winners := [titled(name) for name in self.position.winners]:
+            return Message("control.win", count=len(winners), names=listed(winners))
+        is_drawn = self.position.outcome is Outcome.DRAWN
+        return Message("control.draw" if is_drawn else "control.lost")
 
     @property
     def ended(self) -> bool:
@@ -122,38 +133,33 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         return not self.ended and self._why_not_ready() is None
 
     @property
-    def can_bug(self) -> bool:
-        return False
-
-    @property
     def can_undo(self) -> bool:
         return bool(self._records)
 
     @property
-    def seconds_left(self) -> float | None:
-        """On the timer, while one runs. At 0, call `time_up`."""
-        return None
+    def special_moves(self) -> tuple[str, ...]:
+        """Those of its descriptor's that can be made now."""
+        return ()
 
     @property
-    def computer_to_move(self) -> bool:
-        """If so, await `think`."""
-        return False
+    def facts(self) -> Mapping[str, object]:
+        """Whatever else the game's own part of the page shows."""
+        return {}
 
-    def lay(self, card: str, slot: int | None = None, *, frog: bool = False) -> None:
-        """Put a card in the player's line, by default as far to the right as it may go."""
+    def lay(self, card: str, slot: int | None = None, line: str = MAIN) -> None:
+        """Put a card in a line of the player's, by default as far to the right as it may go."""
         self._require_playing()
-        self._draft = self._laid(card, slot, frog)
+        self._draft = self._laid(card, slot, line)
 
-    def lay_all(self, cards: Iterable[str], *, frog: bool = False) -> None:
+    def lay_all(self, cards: Iterable[str], line: str = MAIN) -> None:
         """All of them, or none."""
         with self.all_or_nothing():
             for card in cards:
-                self.lay(card, frog=frog)
+                self.lay(card, None, line)
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
-        """After an InputError in the block, such as a turn that the robots cannot follow, the
-        game is as it was before."""
+        """An InputError in the block, as when the robots cannot follow, puts the game back."""
         before = self.position, self._draft, list(self._records)
         try:
             yield
@@ -161,23 +167,30 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
             self.position, self._draft, self._records = before
             raise
 
-    def take_back(self, slot: int | None = None, *, frog: bool = False) -> None:
+    def loose(self, line: str = MAIN) -> tuple[int, ...]:
+        mine = (row.loose for row in self.rows if (row.player, row.kind) == (self.player, line))
+        return next(mine, ())
+
+    def take_back(self, slot: int | None = None, line: str = MAIN) -> None:
         """Pick up a card that has not been run, by default the last."""
         self._require_playing()
-        loose = self._loose(frog)
+        loose = self.loose(line)
         if not loose or slot not in (None, *loose):
-            raise not_now("There is no card to take back there. Undo takes back a whole turn.")
-        self._draft = self._taken_back(loose[-1] if slot is None else slot, frog)
+            raise not_now(Message("control.nothing-to-take-back"))
+        self._draft = self._taken_back(loose[-1] if slot is None else slot, line)
 
-    def clear(self, *, frog: bool = False) -> None:
-        while self._loose(frog):
-            self.take_back(frog=frog)
+    def clear(self, *lines: str) -> None:
+        """With none named, every line of the player's."""
+        for line in lines or [row.kind for row in self.rows]:
+            while self.loose(line):
+                self.take_back(None, line)
 
     def choose_player(self, name: str) -> None:
         """Let someone else go now, where the rules allow it."""
         self._require_playing()
         if name not in self.players:
-            message = f"{quoted(name)} is not playing. {did_you_mean(name, self.players)}"
+            advice = did_you_mean(name, self.players)
+            message = Message("control.not-playing", name=quoted(name), advice=advice)
             raise InputError("unknown-name", message)
         if name != self.player:
             self._draft = self._passed_to(name)
@@ -189,13 +202,14 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
             raise not_now(reason)
         return self._run()
 
-    def bug(self) -> Played:
-        raise not_now("Bug is for Robot Turtles. Use Undo to take a turn back.")
+    def special_move(self, name: str) -> Played:
+        games = listed(game for game in all_games().values() if name in game.special_moves)
+        raise not_now(Message("control.other-games-move", move=card_name(name), games=games))
 
     def undo(self) -> None:
         """Take the last turn out of the game. The robots must go back to `position.scene`."""
         if not self.can_undo:
-            raise not_now("There is no turn to undo.")
+            raise not_now(Message("control.nothing-to-undo"))
         self.position, self._draft, _ = self._records.pop()
 
     def restart(self) -> None:
@@ -209,80 +223,51 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
             if not self.ended:
                 self._play(turn)
 
-    def reset_timer(self) -> None:
-        """Whoever is choosing gets the whole time again, from the next `start_timer`."""
-        return
-
-    def start_timer(self) -> None:
-        """Call when the player can see the board and choose. Calling again does no harm."""
-
-    def time_up(self) -> Played | None:
-        raise not_now("No timer has run out.")
-
-    async def think(self) -> None:
-        """Lay the computer's move, in another process. If `choices` is then empty, `run` it."""
-        raise not_now("It is not the computer's move.")
-
-    async def hint(self) -> Hint:
-        """Found in another process, for the cards as they lie at the call."""
+    def question(self) -> Question:
+        """What to ask the solver for a hint, with the cards as they lie."""
         self._require_playing()
-        return await hint_async(self.board.game, self.position, self._question())
+        return self._question()
 
     def source(self) -> str:
         """The game so far as a program file, without its `# board:` comment."""
-        lines = [f"# expect: {self.position.outcome}", *self._turn_texts()]
-        return "\n".join(lines) + "\n"
+        return f"# expect: {self.position.outcome}\n{self._turns_as_text()}"
 
-    def to_dict(self) -> dict[str, Any]:
-        """All that a screen shows, but for the scene. It gives away no hidden choice."""
-        return {
-            "game": self.board.game,
-            "players": list(self.players),
-            "player": None if self.ended else self.player,
-            "prompt": self.prompt,
-            "outcome": str(self.position.outcome),
-            "ended": self.ended,
-            "winners": list(self.position.winners),
-            "turns": len(self._records),
-            "rows": [asdict(row) for row in self.rows],
-            "choices": [asdict(choice) for choice in self.choices],
-            "ready": self.ready,
-            "can_bug": self.can_bug,
-            "can_undo": self.can_undo,
-            "seconds_left": self.seconds_left,
-            "computer_to_move": self.computer_to_move,
-        }
+    def work_to_hand_in(self) -> str:
+        """As a program file with no comments."""
+        if not self._records:
+            raise not_now(Message("control.nothing-played"))
+        return self._turns_as_text()
 
     @abstractmethod
     def _choices(self) -> list[Choice]: ...
 
     @abstractmethod
-    def _prompt(self) -> str: ...
+    def _prompt(self) -> Text: ...
 
     @abstractmethod
-    def _why_not_ready(self) -> str | None: ...
+    def _why_not_ready(self) -> Text | None: ...
 
     @abstractmethod
-    def _laid(self, card: str, slot: int | None, frog: bool) -> DraftT: ...
+    def _laid(self, card: str, slot: int | None, line: str) -> DraftT: ...
 
     @abstractmethod
-    def _taken_back(self, slot: int, frog: bool) -> DraftT: ...
+    def _taken_back(self, slot: int, line: str) -> DraftT: ...
 
     @abstractmethod
     def _run(self) -> Played | None: ...
 
-    @abstractmethod
     def _draft_after(self, played: Played) -> DraftT:
         """Called with `position` already moved on."""
+        return self._first_draft
 
     def _passed_to(self, name: str) -> DraftT:
-        raise InputError("out-of-turn", f"It is {titled(self.player)}'s turn.")
+        raise InputError("out-of-turn", Message("control.out-of-turn", name=titled(self.player)))
 
     def _question(self) -> Question:
         return Question(self.player)
 
-    def _turn_texts(self) -> Iterator[str]:
-        return (str(played.turn) for played in self.history)
+    def _turns_as_text(self) -> str:
+        return "".join(f"{played.turn}\n" for played in self.history)
 
     def _play(self, turn: Turn) -> Played:
         return self._record(self.position.play(turn))
@@ -294,26 +279,73 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         self._draft = self._draft_after(played)
         return played
 
-    def _loose(self, frog: bool) -> tuple[int, ...]:
-        mine = (self.player, "frog" if frog else "main")
-        return next((row.loose for row in self.rows if (row.player, row.kind) == mine), ())
-
     def _choice(self, card: str) -> Choice:
         choices = {choice.card: choice for choice in self.choices}
         if card not in choices:
-            message = f"{quoted(card)} is not in the hand. {did_you_mean(card, choices)}"
+            advice = did_you_mean(card, choices)
+            message = Message("control.not-in-hand", card=quoted(card), advice=advice)
             raise InputError("not-in-hand", message)
         return choices[card]
 
     def _require_playing(self) -> None:
         if self.ended:
-            raise not_now("The game is over. Undo a turn, or start again.")
+            raise not_now(Message("control.game-over"))
+
+
+AnyGame = LiveGame[Any, Any]
+
+
+class Timed(ABC):
+    """The live game of one whose descriptor has a `timer_s`."""
+
+    @abstractmethod
+    def run_by_chance(self) -> Played | None:
+        """Time is up: fill the player's empty slots by chance, and go on as `run` does."""
+
+
+class HasOpponent(ABC):
+    """The live game of one whose descriptor has an `opponent`."""
+
+    @property
+    @abstractmethod
+    def computer_to_move(self) -> bool: ...
+
+    @abstractmethod
+    async def think(self) -> None:
+        """Lay the computer's move, which is found in another process."""
+
+
+@dataclass(frozen=True, slots=True)
+class Live:
+    start: Callable[[Board, Settings], AnyGame]
+    lines_grow: bool = False
+    """Whether each turn's line holds all those before it, so that the last shows the whole."""
+
+
+def start_game(board: Board, settings: Settings = Settings()) -> AnyGame:
+    game, games = find_game(board.game), all_games().values()
+    if settings.timer and not game.timer_s:
+        timed = listed(each for each in games if each.timer_s)
+        raise InputError("bad-usage", Message("control.no-timer", games=timed))
+    if (settings.computer or settings.level) and not game.opponent:
+        opposed = listed(each for each in games if each.opponent)
+        raise InputError("bad-usage", Message("control.no-opponent", games=opposed))
+    if opponent := game.opponent:
+        _require_among(settings.computer, opponent.sides, "control.not-a-side")
+        _require_among(settings.level, opponent.levels, "control.not-a-level")
+    return game.part("live", Live).start(board, settings)
+
+
+def _require_among(word: str | None, known: tuple[str, ...], message_id: str) -> None:
+    if word is not None and word not in known:
+        message = Message(message_id, word=quoted(word), advice=did_you_mean(word, known))
+        raise InputError("bad-value", message)
 
 
 def inserted(line: tuple[str, ...], card: str, slot: int | None) -> tuple[str, ...]:
     slot = len(line) if slot is None else slot
     if not 0 <= slot <= len(line):
-        raise not_now(f"A card cannot go there. Choose a place from 1 to {len(line) + 1}.")
+        raise not_now(Message("control.no-such-place", last=len(line) + 1))
     return (*line[:slot], card, *line[slot:])
 
 

@@ -13,9 +13,10 @@ from functools import partial
 
 from robodrive.compiler.plan import Command, Cue, Task
 from robodrive.devices.base import Driver
+from robodrive.devices.witness import DOUBT_CODES
 from robodrive.errors import NOWHERE, DeviceError, Problem
 from robodrive.executor.events import Finished, Listener, Sending, Started, Warned
-from robodrive.text import titled
+from robodrive.text import Message, Text, titled
 
 Person = Callable[[Cue], Awaitable[None]]
 
@@ -26,14 +27,20 @@ class PieceFault(DeviceError):
     """A device's fault, with the name of the piece that it plays."""
 
     piece: str
-    reason: str
+    reason: Text
     """The message, without the name."""
+
+    @property
+    def is_doubt(self) -> bool:
+        """Whether a person can clear it by looking at the robot, and putting it back."""
+        return self.problem.code in DOUBT_CODES
 
     @classmethod
     def of(cls, piece: str, fault: DeviceError) -> PieceFault:
         problem = fault.problem
-        named = cls(problem.code, f"{titled(piece)}: {problem.message}", problem.where)
-        named.piece, named.reason = piece, problem.message
+        message = Message("executor.of-piece", name=titled(piece), reason=problem.text)
+        named = cls(problem.code, message, problem.where)
+        named.piece, named.reason = piece, problem.text
         named.squares_driven = fault.squares_driven
         return named
 
@@ -175,8 +182,12 @@ class Dispatch:
             raise PieceFault.of(command.piece, fault) from fault
         sent.popleft()
         if warning:
-            going = f", on its way to {command.after.square}" if command.after else ""
-            message = f"{titled(command.piece)}{going}: {warning.message}"
+            message = Message(
+                "executor.on-its-way" if command.after else "executor.of-piece",
+                name=titled(command.piece),
+                square=command.after and command.after.square,
+                reason=warning.text,
+            )
             where = task.card.where if task.card else NOWHERE
             self._emit(Warned(Problem(warning.code, message, where)))
         self._finish(task)

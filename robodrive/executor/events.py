@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from robodrive.compiler.plan import Plan, Task
 from robodrive.errors import Problem
+from robodrive.text import Message, Text, sentences
+
+STOPPED = Problem("stopped", Message("executor.stopped"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +52,13 @@ class Halted(Event):
 
     fault: Problem | None
     """None when a person asked for it."""
-    whereabouts: str
+    whereabouts: Text
 
     @property
     def problem(self) -> Problem:
         """What happened and where each piece is, as one message."""
-        cause = self.fault or Problem("stopped", "Stopped.")
-        return Problem(cause.code, f"{cause.message} {self.whereabouts}".strip(), cause.where)
+        cause = self.fault or STOPPED
+        return Problem(cause.code, sentences(cause.text, self.whereabouts), cause.where)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from robodrive.errors import DeviceError
-from robodrive.executor.events import Halted
+from robodrive.executor.events import STOPPED, Halted
 
 Work = Callable[[], Awaitable[None]]
 
@@ -18,11 +18,11 @@ class HaltingRunner:
         """`halt` gets the fault, if there was one."""
         self._halt = halt
         self._work: asyncio.Future[None] | None = None
-        self._halted = Halted(None, "")
+        self._why_halted = STOPPED
 
     async def run(self, work: Work) -> None:
         """Raises DeviceError after a fault or `interrupt`."""
-        self._halted = Halted(None, "")
+        self._why_halted = STOPPED
         self._work = asyncio.ensure_future(self._halting_after(work))
         try:
             await self._work
@@ -30,7 +30,7 @@ class HaltingRunner:
             caller = asyncio.current_task()
             if caller and caller.cancelling():
                 raise
-            raise DeviceError.from_problem(self._halted.problem) from None
+            raise DeviceError.from_problem(self._why_halted) from None
 
     async def interrupt(self) -> bool:
         """From another task. False if no work was under way."""
@@ -44,13 +44,13 @@ class HaltingRunner:
         try:
             await work()
         except DeviceError as fault:
-            await self._halt_to_the_end(fault)
-            raise DeviceError.from_problem(self._halted.problem) from fault
+            await self.halt(fault)
+            raise DeviceError.from_problem(self._why_halted) from fault
         except BaseException:
-            await self._halt_to_the_end(None)
+            await self.halt()
             raise
 
-    async def _halt_to_the_end(self, fault: DeviceError | None) -> None:
+    async def halt(self, fault: DeviceError | None = None) -> None:
         """Nothing may cut a stop short, so a cancellation takes effect only once it is over."""
         halting = asyncio.ensure_future(self._halt(fault))
         cancellation = None
@@ -59,6 +59,6 @@ class HaltingRunner:
                 await asyncio.wait([halting])
             except asyncio.CancelledError as cancelled:
                 cancellation = cancelled
-        self._halted = halting.result()
+        self._why_halted = halting.result().problem
         if cancellation:
             raise cancellation

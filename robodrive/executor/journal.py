@@ -9,9 +9,8 @@ import asyncio
 import json
 import os
 import time
-from collections.abc import Mapping
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,44 +18,22 @@ import platformdirs
 
 from robodrive.compiler.plan import Command, Task
 from robodrive.errors import DeviceError, InputError, Where
-from robodrive.executor import events
 from robodrive.executor.events import Event, Finished, Planned, Sending, Started
 from robodrive.executor.locking import try_lock
 from robodrive.executor.progress import Progress
-from robodrive.executor.records import from_record, to_record, type_name
+from robodrive.executor.records import (
+    Heading,
+    event_record,
+    heading_record,
+    read_event,
+    read_heading,
+)
 from robodrive.files.document import newer_format
 from robodrive.files.writing import cannot_write, write_atomically
 from robodrive.limits import BOARD_SIDE, JOURNAL_BYTES
-from robodrive.model.mat import Mat
-from robodrive.model.scene import Scene
+from robodrive.text import Message
 
 FORMAT = 1
-
-_OF_TASKS = {type_name(kind): kind for kind in (Sending, Started, Finished)}
-_OTHERS: dict[str, type[Event]] = {
-    type_name(kind): kind
-    for kind in (Planned, events.Warned, events.Halted, events.Resumed, events.Sampled)
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """The first line."""
-
-    game: str
-    board_name: str
-    board_title: str
-    board_text: str
-    program_name: str
-    program_text: str
-    """Empty for a game played live."""
-    scene: Scene
-    mat: Mat
-    robots: Mapping[str, str]
-    """The make that plays each piece."""
-    simulated: bool
-    seed: int
-    event_seed: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +52,6 @@ class Journal:
         return progress
 
 
-def event_record(event: Event) -> dict[str, Any]:
-    """A task is spelt out in its plan, and named by its id after that."""
-    if isinstance(event, Sending | Started | Finished):
-        time_s = to_record(event.time_s)
-        return {"type": type_name(type(event)), "time_s": time_s, "task": event.task.id}
-    return dict(to_record(event))
-
-
 class JournalWriter:
     """A listener. Each line reaches the operating system at once, so it outlives a kill.
 
@@ -95,7 +64,7 @@ class JournalWriter:
         try:
             if isinstance(start, Heading):
                 _refuse_to_lose(path)
-                write_atomically(path, _line({"format": FORMAT, **to_record(start)}))
+                write_atomically(path, _line({"format": FORMAT, **heading_record(start)}))
             with ExitStack() as on_failure:
                 self._file = on_failure.enter_context(path.open("ab"))
                 self._take_over(start)
@@ -108,7 +77,7 @@ class JournalWriter:
             raise _in_use(self.path, resuming=isinstance(start, Journal))
         if isinstance(start, Journal):
             if self.path.stat().st_size != start.whole_bytes + start.torn_bytes:
-                message = "Another run has just added to this journal. Give the command again."
+                message = Message("executor.journal-grew")
                 raise InputError("cannot-resume", message, Where(str(self.path)))
             self._file.truncate(start.whole_bytes)
 
@@ -132,10 +101,8 @@ class JournalWriter:
             self._file.close()
 
     def _failed(self, error: OSError) -> DeviceError:
-        return DeviceError(
-            "journal-failed",
-            f"The journal {self.path} cannot be written ({error.strerror}). Free some disk space.",
-        )
+        message = Message("executor.journal-failed", path=self.path, reason=error.strerror)
+        return DeviceError("journal-failed", message)
 
 
 def new_journal_path() -> Path:
@@ -161,7 +128,7 @@ def require_not_in_use(path: Path, *, resuming: bool) -> None:
 
 
 def _in_use(path: Path, *, resuming: bool) -> InputError:
-    message = "This journal is in use by a run that is still going. Let that end, or stop it."
+    message = Message("executor.journal-in-use")
     return InputError("cannot-resume" if resuming else "cannot-write", message, Where(str(path)))
 
 
@@ -169,12 +136,12 @@ def load_journal(path: Path) -> Journal:
     name = str(path)
     try:
         if (size := path.stat().st_size) > JOURNAL_BYTES:
-            message = f"This journal is over {JOURNAL_BYTES // 1_000_000} MB. Check its name."
+            message = Message("executor.journal-too-large", megabytes=JOURNAL_BYTES // 1_000_000)
             raise InputError("too-large", message, Where(name))
         with path.open("rb") as file:
             return parse_journal(file.read(size), name)
     except OSError as error:
-        message = f"This journal cannot be read ({error.strerror}). Check its name and its folder."
+        message = Message("executor.journal-unreadable", reason=error.strerror)
         raise InputError("cannot-read", message, Where(name)) from error
 
 
@@ -189,8 +156,7 @@ def parse_journal(data: bytes, name: str) -> Journal:
             if line.strip():
                 read.append(_read_event(json.loads(line), tasks, heading))
     except (ValueError, LookupError, TypeError, RecursionError):
-        what = "This line of the journal is damaged" if number > 1 else "This is not a journal"
-        message = f"{what}. Give a file that `robodrive run` wrote, unedited."
+        message = Message("executor.journal-damaged" if number > 1 else "executor.no-journal")
         raise InputError("bad-journal", message, Where(name, number, 1)) from None
     return Journal(heading, tuple(read), len(data) - len(torn), len(torn))
 
@@ -198,7 +164,7 @@ def parse_journal(data: bytes, name: str) -> Journal:
 def _read_heading(record: Any, name: str) -> Heading:
     if record["type"] == "heading" and record["format"] > FORMAT:
         raise newer_format(record["format"], Where(name, 1, 1))
-    heading = from_record(Heading, record)
+    heading: Heading = read_heading(record)
     sides = (heading.scene.width, heading.scene.height)
     if not all(0 < side <= BOARD_SIDE for side in sides) or heading.mat.square_mm <= 0:
         raise ValueError(sides)
@@ -206,12 +172,12 @@ def _read_heading(record: Any, name: str) -> Heading:
 
 
 def _read_event(record: Any, tasks: dict[int, Task], heading: Heading) -> Event:
-    if kind := _OF_TASKS.get(record["type"]):
+    event: Event = read_event(record)
+    if isinstance(event, Sending | Started | Finished):
         task = tasks[record["task"]]
-        if kind is Sending and not isinstance(task.job, Command):
+        if isinstance(event, Sending) and not isinstance(task.job, Command):
             raise ValueError(task)
-        return kind(task, time_s=from_record(float, record["time_s"]))
-    event = from_record(_OTHERS[record["type"]], record)
+        return replace(event, task=task)
     for task in event.plan.tasks if isinstance(event, Planned) else ():
         stranger = isinstance(task.job, Command) and task.job.piece not in heading.robots
         out_of_order = task.id <= next(reversed(tasks), 0)
@@ -233,9 +199,9 @@ def _refuse_to_lose(path: Path) -> None:
     try:
         old = load_journal(path)
     except InputError:
-        message = "This file exists and is not a journal. Choose another name for the journal."
+        message = Message("executor.other-file")
         raise InputError("cannot-write", message, Where(str(path))) from None
     began = any(isinstance(event, Sending) for event in old.events)
     if began and not old.heading.simulated and old.progress().unfinished:
-        message = "This is the journal of an unfinished run. Give it to --resume, or delete it."
+        message = Message("executor.journal-unfinished")
         raise InputError("cannot-write", message, Where(str(path)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import partial
 
 from robodrive.compiler.actions import Drive
 from robodrive.compiler.plan import Command
@@ -11,7 +12,7 @@ from robodrive.errors import DeviceError
 from robodrive.executor.dispatch import PieceFault
 from robodrive.executor.progress import Progress
 from robodrive.model.grid import Pose
-from robodrive.text import titled
+from robodrive.text import Message, Text, sentences, titled
 
 _OUT_OF_TOUCH = frozenset({"link-lost", "link-poor", "host-silent", "rebooted", "taken-over"})
 """After these, a robot may have finished commands of which no word came back."""
@@ -22,42 +23,39 @@ def whereabouts(
     robots: Collection[str],
     failure: DeviceError | None,
     unconfirmed: Collection[str],
-) -> str:
+) -> Text:
     """`unconfirmed` are the robots that did not answer when they were told to stop."""
-    sentences = []
+    known = []
     for piece, pose in progress.bodies.items():
         fault = failure if isinstance(failure, PieceFault) and failure.piece == piece else None
         moves = progress.moves_sent_to(piece)
         code = fault.problem.code if fault else None
         in_doubt = code in DOUBT_CODES or progress.doubt
+        say = partial(Message, name=titled(piece), square=pose.square, facing=pose.facing)
         if piece not in robots:
-            known = f"is {_on(pose)}"
+            known.append(say("executor.is-on"))
         elif not moves or in_doubt:
-            known = f"was last seen {_on(pose)}"
+            known.append(say("executor.last-seen"))
         elif piece in unconfirmed or code in _OUT_OF_TOUCH:
-            known = f"was last seen {_on(pose)}, and may have {_at_most(pose, moves)}"
+            known.append(_at_most(say, pose, moves))
         else:
-            known = f"was last seen {_during(moves[0], fault.squares_driven if fault else None)}"
-        sentences.append(f"{titled(piece)} {known}.")
-    return " ".join(sentences)
+            known.append(_during(say, moves[0], fault.squares_driven if fault else None))
+    return sentences(*known)
 
 
-def _on(pose: Pose) -> str:
-    return f"on {pose.square}, facing {pose.facing}"
-
-
-def _at_most(pose: Pose, moves: list[Command]) -> str:
+def _at_most(say: partial[Message], pose: Pose, moves: list[Command]) -> Message:
     squares = [move.after.square for move in moves if move.after]
-    away = [square for square in squares if square != pose.square]
-    return f"gone as far as {away[-1]}" if away else "turned since"
+    if away := [square for square in squares if square != pose.square]:
+        return say("executor.may-have-gone", farthest=away[-1])
+    return say("executor.may-have-turned")
 
 
-def _during(move: Command, squares_driven: int | None) -> str:
+def _during(say: partial[Message], move: Command, squares_driven: int | None) -> Message:
     before, after = move.before, move.after
     assert before is not None
     assert after is not None
     if not isinstance(move.action, Drive):
-        return f"on {before.square}, turning from {before.facing} to {after.facing}"
+        return say("executor.last-seen-turning", **before._asdict(), towards=after.facing)
     if squares_driven is None:
-        return f"between {before.square} and {after.square}"
-    return _on(before.moved(squares_driven))
+        return say("executor.last-seen-between", square=before.square, towards=after.square)
+    return say("executor.last-seen", **before.moved(squares_driven)._asdict())

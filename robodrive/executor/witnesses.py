@@ -21,6 +21,7 @@ from robodrive.errors import DeviceError
 from robodrive.executor.dispatch import PieceFault, for_each_piece
 from robodrive.executor.progress import Progress
 from robodrive.model.grid import Pose
+from robodrive.text import Message
 
 _WATCH_S = 1.0
 _HOP_S = 0.3
@@ -28,15 +29,14 @@ _HOP_S = 0.3
 
 
 class Unplaced(Enum):
-    IN_THE_AIR = "is still in the air"
-    ELSEWHERE = "is still where it was"
-    UNMOVED = "has not been picked up since you were asked"
+    """How a robot knows that it was not put down as asked. The value is the message's id."""
+
+    IN_THE_AIR = "executor.unplaced-in-the-air"
+    ELSEWHERE = "executor.unplaced-elsewhere"
+    UNMOVED = "executor.unplaced-unmoved"
 
 
-_LEFT = {
-    Unplaced.ELSEWHERE: "where the last run left it",
-    Unplaced.UNMOVED: "where it came to rest",
-}
+_LEFT = {Unplaced.ELSEWHERE: "executor.left-by-last-run", Unplaced.UNMOVED: "executor.left-at-rest"}
 
 
 class Witnesses:
@@ -48,7 +48,7 @@ class Witnesses:
         self.confirmed_by = dict.fromkeys(self._on_mat(), Evidence.WHEELS)
 
     async def placed(self, poses: Mapping[str, Pose], astray: Collection[str] = ()) -> None:
-        """A person has put these pieces down, but for those that are known to be `astray`."""
+        """A person has put these pieces down. Those `astray` are known to be elsewhere."""
 
         async def tell(piece: str) -> None:
             witness = self._drivers[piece].witness
@@ -71,13 +71,8 @@ class Witnesses:
         """Before a start: a doubt for each robot that knows it was left away from its place."""
         doubts = []
         for piece, how in (await self.unplaced(self._progress.bodies)).items():
-            if where := _LEFT.get(how):
-                pose = self._progress.bodies[piece]
-                message = (
-                    f"Nobody has picked it up since, so it is still {where}. Lift it, and put it "
-                    f"in the middle of {pose.square}, facing {pose.facing}. If you did, switch it "
-                    "off and on there."
-                )
+            if how in _LEFT:
+                message = Message(_LEFT[how], **self._progress.bodies[piece]._asdict())
                 doubts.append(PieceFault.of(piece, DeviceError(UNSURE, message)))
         return doubts
 
@@ -166,7 +161,7 @@ class Witnesses:
             case Seen(seen, by) if seen == pose:
                 self.confirmed_by[piece] = by
             case Seen(seen):
-                raise DeviceError(UNSURE, f"It was seen on {seen}, and should be on {pose}.")
+                raise DeviceError(UNSURE, Message("executor.seen-elsewhere", seen=seen, pose=pose))
             case Disputed(reason):
                 raise DeviceError(UNSURE, reason)
 

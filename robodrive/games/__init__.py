@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import importlib
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -17,7 +18,7 @@ from robodrive.errors import NOWHERE, InputError, Where
 from robodrive.text import Message, Name, did_you_mean, quoted
 
 PartT = TypeVar("PartT")
-PartName = Literal["file_format", "live", "solver", "art", "kit", "editor", "view"]
+PartName = Literal["file_format", "live", "solver", "art", "kit", "editor", "view", "terminal"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ class Opponent:
     """Unless it is told which, it plays the last."""
     levels: tuple[str, ...]
     """The weakest first. Unless it is told which, it plays at the middle one."""
+    other_spellings: Mapping[str, str] = field(default_factory=dict)
+    """Of the sides."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,8 @@ class Game:
     timer_s: int | None = None
     """How long a player has to choose, when playing against the clock."""
     opponent: Opponent | None = None
+    special_moves: tuple[str, ...] = ()
+    """In live play, those that a button or a typed word makes, with no card laid."""
 
     @property
     def text(self) -> Name:

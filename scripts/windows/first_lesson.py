@@ -1,4 +1,4 @@
-"""Plays docs/first-lesson.md with the installed robodrive, in the current folder.
+"""Plays docs/teach/first-lesson.md with the installed robodrive, in the current folder.
 
 It is meant for Windows' Python. The robot is `robodrive emulate`, and everything is on loopback.
 """
@@ -23,7 +23,7 @@ sys.path.append(str(PROJECT))  # Last, so that robodrive itself is the installed
 from tests.support.classroom import Client, eventually  # noqa: E402
 
 ROBODRIVE = (sys.executable, "-m", "robodrive")
-LESSON = (PROJECT / "docs" / "first-lesson.md").read_text(encoding="utf-8")
+LESSON = (PROJECT / "docs" / "teach" / "first-lesson.md").read_text(encoding="utf-8")
 UNPLAYED = set(re.findall(r"(?m)^py -m robodrive (.+)$", LESSON))
 PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 ANY_PORT = ("--port", "0", "--json")

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from robodrive.files.bundled import GAMES
+from robodrive.games import all_games
 from tests.support.cli import ROBODRIVE, cli, cli_process, write_game
 from tests.support.games import turtles_board
 
@@ -142,7 +142,7 @@ def test_a_bug_exits_70_without_a_traceback(monkeypatch):
     assert (ran.status, "Traceback" in ran.err, "Please report" in ran.err) == (70, False, True)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", all_games())
 def test_each_demo_wins(name):
     ran = cli("demo", name, "--json")
     assert (ran.status, ran.record["game"], ran.record["run"]["commands"] > 3) == (0, name, True)

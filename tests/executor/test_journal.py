@@ -14,6 +14,7 @@ from robodrive.model.grid import Pose
 from tests.support.cli import cli, write_game
 from tests.support.crowds import drive_game, true_poses
 from tests.support.games import turtles_board
+from tests.support.language import english
 
 BOARD = turtles_board("..J/.C./.IJ", beep="a1 east", dot="a3 east")
 PROGRAM = "beep: XF\ndot: FF\nbeep: XFF"
@@ -133,7 +134,7 @@ def test_a_damaged_journal_is_read_or_refused_and_nothing_else(recorded, data):
         for event in journal.events:
             progress(event)
         assert (
-            "Beep" in whereabouts(progress, ["beep"], None, ["beep"])
+            "Beep" in english(whereabouts(progress, ["beep"], None, ["beep"]))
             or "beep" not in progress.bodies
         )
         return

@@ -115,10 +115,10 @@ def test_a_run_counts_as_halted_though_the_journal_cannot_say_so():
             raise DeviceError("journal-failed", "The disk is full.")
 
     async def scenario(session, follow):
-        session.journal = full_disk
+        session.log.journal = full_disk
         with pytest.raises(DeviceError, match="full"):
             await follow()
-        session.journal = None
+        session.log.journal = None
 
     assert in_session(scenario).progress.halted.fault.code == "journal-failed"
 

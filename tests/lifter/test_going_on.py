@@ -31,7 +31,9 @@ def test_a_stop_says_how_the_nodes_lie_and_going_on_leaves_them_right(after_s, s
             await session.stop()
             with pytest.raises(DeviceError, match=said):
                 await following
-            session._hands.set_out = lambda scene, bodies: None  # Nobody puts anything right.
+            session.attendant.stand_in.set_out = lambda scene, bodies: (
+                None
+            )  # Nobody puts anything right.
             await session.go_on()
             return session.devices.world.devices["lifter"].nodes()
 
@@ -62,7 +64,7 @@ def test_undoing_a_half_turn_is_not_taken_for_the_half_turn_itself(after_s):
             await session.stop()
             with pytest.raises(DeviceError):
                 await undoing
-            session._hands.set_out = lambda scene, bodies: None
+            session.attendant.stand_in.set_out = lambda scene, bodies: None
             await session.go_on()
             return world.devices["lifter"].nodes()
 

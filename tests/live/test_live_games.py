@@ -3,16 +3,21 @@ import random
 
 import pytest
 
-from robodrive.control.start import start_game
+from robodrive.classroom.table import Table
+from robodrive.control.controller import Chose, Controller, State, TimeRanOut
+from robodrive.control.live_game import Settings, start_game
+from robodrive.control.timer import Timer
 from robodrive.errors import InputError
 from robodrive.files.board import bundled_boards, load_board, parse_board
 from robodrive.files.bundled import solution_path
 from robodrive.files.program import load_program, parse_program
 from robodrive.games.rotodo.rules.move import Move
-from robodrive.games.witbots.live import LiveWitbots
 from robodrive.model.grid import Square
 from tests.support.games import trace_of, turtles_board
+from tests.support.language import english
+from tests.support.pieces import IdlePieces
 
+pytestmark = pytest.mark.usefixtures("language")
 EVERY_MODE = turtles_board(
     ". . J . / . I C J / J . . . / . . . J",
     'mode = { beep = "program", pangle = "play3", dot = "every3", pi = "on-jewel" }',
@@ -33,42 +38,43 @@ def refusal(action, *arguments, **options):
 
 def turn(game, cards, frog=""):
     game.clear()
-    game.clear(frog=True)
     game.lay_all(cards.split())
-    game.lay_all(frog.split(), frog=True)
+    game.lay_all(frog.split(), "frog")
     return game.run()
 
 
 def do_something(game, chance):
     """Anything that the game says may be done. Returns the turn, if one was played."""
-    lays = [(c.card, slot, False) for c in game.choices for slot in c.slots]
-    lays += [(c.card, slot, True) for c in game.choices for slot in c.frog_slots[:1]]
-    loose = [(slot, row.kind == "frog") for row in game.rows for slot in row.loose]
+    lays = [(c.card, slot, "main") for c in game.choices for slot in c.slots]
+    lays += [
+        (c.card, at[0], line) for c in game.choices for line, at in c.other_slots.items() if at
+    ]
+    loose = [(slot, row.kind) for row in game.rows for slot in row.loose]
     luck = chance.random()
     if game.can_undo and (game.ended or luck < 0.03):
         game.undo()
-    elif game.can_bug and luck < 0.1:
-        return game.bug()
+    elif game.special_moves and luck < 0.1:
+        return game.special_move("bug")
     elif loose and luck < 0.25:
-        slot, frog = chance.choice(loose)
-        game.take_back(slot, frog=frog)
+        slot, line = chance.choice(loose)
+        game.take_back(slot, line)
     elif game.ready and (luck < 0.6 or not lays):
         return game.run()
     elif lays:
-        card, slot, frog = chance.choice(lays)
-        game.lay(card, slot, frog=frog)
+        card, slot, line = chance.choice(lays)
+        game.lay(card, slot, line)
     return None
 
 
 @pytest.mark.parametrize("board", BOARDS, ids=lambda board: board.name)
 def test_whatever_is_played_is_saved_as_a_file_that_the_rules_judge_the_same(board):
     chance = random.Random(board.name)
-    game = start_game(board, event_seed=5)
+    game = start_game(board, Settings(event_seed=5))
     turns = 0
     for _ in range(200):
         before = game.position.scene
         played = do_something(game, chance)
-        assert json.dumps(game.to_dict())
+        assert json.dumps(Table(game, IdlePieces(), print).view(), default=str)
         if not played:
             continue
         turns += 1
@@ -85,10 +91,10 @@ def test_whatever_is_played_is_saved_as_a_file_that_the_rules_judge_the_same(boa
 
 def test_bug_takes_a_card_back_and_that_turtle_goes_again():
     game = start_game(load_board("two-friends"))
-    assert refusal(game.bug) == "not-now"
+    assert refusal(game.special_move, "bug") == "not-now"
     turn(game, "forward")
     assert game.player == "pangle"
-    assert game.bug().effects[-1].undoing
+    assert game.special_move("bug").effects[-1].undoing
     assert (game.player, game.scene) == ("beep", game.start.scene)
     assert game.source().endswith("beep: forward\nbeep: bug\n")
 
@@ -96,22 +102,22 @@ def test_bug_takes_a_card_back_and_that_turtle_goes_again():
 def test_a_program_that_misses_stays_on_the_table_to_be_mended():
     game = start_game(parse_board(turtles_board(". . J")))
     turn(game, "forward")
-    game.bug()
+    game.special_move("bug")
     assert (game.rows[0].cards, game.scene) == (("forward",), game.start.scene)
     game.lay("forward")
     game.run()
-    assert game.prompt == "Beep wins!"
+    assert english(game.prompt) == "Beep wins!"
     assert refusal(game.lay, "left") == "not-now"
     assert "bug" not in game.source()
 
 
 def test_both_lines_draw_on_one_deck():
     game = start_game(parse_board(turtles_board(". . J", "deck = { forward = 2, laser = 0 }")))
-    game.lay("forward", frog=True)
+    game.lay("forward", line="frog")
     assert refusal(game.lay_all, ["forward", "forward"]) == "deck-exceeded"
     assert game.choices[0].left == 1
     assert refusal(game.lay, "laser") == "card-locked"
-    assert refusal(game.lay, "frog", frog=True) == "bad-frog-line"
+    assert refusal(game.lay, "frog", line="frog") == "bad-frog-line"
     assert refusal(game.lay, "left", 3) == "not-now"
 
 
@@ -123,7 +129,7 @@ def test_a_turtle_with_a_jewel_is_passed_over():
     assert game.player == "dot"
     assert refusal(game.choose_player, "beep") == "not-now"
     turn(game, "forward")
-    assert game.prompt == "Beep and Dot win!"
+    assert english(game.prompt) == "Beep and Dot win!"
 
 
 def test_witbots_choices_stay_hidden_and_then_recharge():
@@ -147,17 +153,20 @@ def test_a_witbots_event_can_be_fixed_once():
 
 def test_the_timer_fills_the_slots_that_are_still_empty():
     now_s = 0
-    game = LiveWitbots(load_board("first-fetch"), timer_s=45, clock=lambda: now_s)
-    assert game.seconds_left is None
-    game.start_timer()
+    game, heard = start_game(load_board("first-fetch")), []
+    controller = Controller(game, IdlePieces(), heard.append)
+    controller.timer = Timer(45, clock=lambda: now_s)
+    assert controller.seconds_left is None
+    controller.tick()
     game.lay("clear")
     now_s = 44
-    game.start_timer()
-    assert game.seconds_left == 1
-    assert refusal(game.time_up) == "not-now"
+    controller.tick()
+    assert controller.seconds_left == 1
+    assert game.rows[0].cards == ("clear",)
     now_s = 46
-    assert game.time_up() is None
-    assert game.seconds_left is None
+    controller.tick()
+    assert heard[-3:-1] == [TimeRanOut("red"), Chose("red")]
+    assert (controller.seconds_left, controller.state) == (None, State.READY)
     cards = turn(game, "left left right right").turn.lines[0].cards
     assert (len(cards), cards[0].word) == (4, "clear")
 
@@ -179,7 +188,7 @@ def test_mari_takes_one_tile_a_cycle_and_keeps_the_guards_last():
     game.lay("wait", 0)
     assert game.rows[0].cards == ("wait", "forward", "guards")
     game.run()
-    assert game.prompt == "MARI wins!"
+    assert english(game.prompt) == "MARI wins!"
 
 
 def test_rotodo_lets_a_player_try_turns_but_not_another_block():
@@ -195,13 +204,13 @@ def test_rotodo_lets_a_player_try_turns_but_not_another_block():
     assert str(game.run().turn) == f"{one} ccw"
 
 
-def game_before_a_flip(**options):
+def game_before_a_flip():
     """A bundled game, just before a move that has a flip, and that move."""
     for board in bundled_boards("rotodo"):
         turns = board.turns_of(load_program(solution_path(board.name)))
         for number, each in enumerate(turns):
             if (move := Move.read(each.lines[0])).flips:
-                game = start_game(board, **options)
+                game = start_game(board)
                 game.load(turns[:number])
                 return game, move, [card.word for card in each.lines[0].cards[:2]]
     raise AssertionError("No bundled game has a flip.")
@@ -210,7 +219,7 @@ def game_before_a_flip(**options):
 def test_rotodo_offers_the_flips_that_a_move_earns():
     game, move, cards = game_before_a_flip()
     game.lay_all(cards)
-    assert "A new line!" in game.prompt
+    assert "A new line!" in english(game.prompt)
     offered = {choice.card for choice in game.choices}
     barred = next(
         s for s in map(Square.parse, ["a1", "b1", "c1", "a2", "b3"]) if f"up {s}" not in offered
@@ -221,7 +230,7 @@ def test_rotodo_offers_the_flips_that_a_move_earns():
 
 
 async def test_the_computer_replies_and_undo_takes_back_both_moves():
-    game = start_game(load_board("small-duel"), computer="white", level="easy")
+    game = start_game(load_board("small-duel"), Settings(computer="white", level="easy"))
     game.lay_all([game.choices[0].card, "cw"])
     game.run()
     assert game.computer_to_move

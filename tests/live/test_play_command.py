@@ -9,6 +9,9 @@ from robodrive.files.bundled import solution_path
 from robodrive.games.witbots.rules import game as witbots
 from tests.support.cli import cli, cli_process, write_game
 from tests.support.games import turtles_board
+from tests.support.pieces import shorten_timer
+
+pytestmark = pytest.mark.usefixtures("language")
 
 
 @pytest.fixture
@@ -119,7 +122,7 @@ def test_the_computer_plays_its_side(play):
 
 def test_the_timer_chooses_for_players_who_do_not(monkeypatch):
     reading, writing = os.pipe()
-    monkeypatch.setattr("robodrive.cli.play.TIMER_S", 0.05)
+    shorten_timer(monkeypatch, 0.05)
     play_round = witbots.Witbots.play
 
     def leaving_after_it(position, turn):

@@ -13,6 +13,7 @@ from robodrive.errors import DeviceError
 from tests.support.cli import cli, write_game
 from tests.support.emulator import emulated
 from tests.support.games import turtles_board
+from tests.support.pieces import shorten_timer
 from tests.support.terminal import at_terminal
 
 
@@ -102,13 +103,13 @@ def test_a_fault_stops_the_timer(monkeypatch):
     keyboard, device = pty.openpty()
     begin = Session.begin
 
-    async def begin_and_fail(session):
-        await begin(session)
-        session.idle_fault = DeviceError("rebooted", "It restarted.")
+    async def begin_and_fail(session, **how):
+        await begin(session, **how)
+        session.devices.idle_fault = DeviceError("rebooted", "It restarted.")
         asyncio.get_running_loop().call_later(3, os.write, keyboard, b"quit\n")
 
     monkeypatch.setattr(Session, "begin", begin_and_fail)
-    monkeypatch.setattr("robodrive.cli.play.TIMER_S", 1)
+    shorten_timer(monkeypatch, 1)
     with emulated("first-fetch") as emulator, open(device) as stdin, open(keyboard):
         monkeypatch.setattr(sys, "stdin", stdin)
         ran = cli("play", "first-fetch", "--timer", "--yes", *emulator.robots)

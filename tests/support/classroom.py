@@ -54,7 +54,7 @@ def serving(board, folder, options=None, **settings):
 
 def floor_of(ready, mat=0):
     """The simulator's truth."""
-    return ready.room.mats[mat].station.session.devices.world.floor
+    return ready.classroom.mats[mat].session.devices.world.floor
 
 
 def eventually(look):

@@ -1,11 +1,13 @@
 """A pseudo-terminal, for using a command as a person at a keyboard would."""
 
+import codecs
 import os
 import pty
 import select
 from contextlib import contextmanager
 
 from tests.support.cli import cli_started
+from tests.support.language import english
 
 PATIENCE_S = 90
 
@@ -15,7 +17,8 @@ class Terminal:
         self.process = process
         self.device = device
         self._keyboard = keyboard
-        self._unread = b""
+        self._unread = ""
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     def press(self, keys):
         os.write(self._keyboard, keys.encode())
@@ -25,11 +28,11 @@ class Terminal:
 
     def wait_for(self, words):
         """Returns what was shown before them."""
-        while words.encode() not in self._unread:
+        while words not in english(self._unread):
             assert select.select([self._keyboard], [], [], PATIENCE_S)[0], self._unread[-2000:]
-            self._unread += os.read(self._keyboard, 65536)
-        before, _, self._unread = self._unread.partition(words.encode())
-        return before.decode(errors="replace")
+            self._unread += self._decoder.decode(os.read(self._keyboard, 65536))
+        before, _, self._unread = english(self._unread).partition(words)
+        return before
 
 
 @contextmanager

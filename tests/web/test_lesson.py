@@ -24,6 +24,8 @@ from tests.support.classroom import Client, eventually, floor_of, serving
 from tests.support.cli import cli, cli_started
 from tests.support.emulator import emulated
 from tests.support.games import turtles_board
+from tests.support.language import english
+from tests.support.pieces import shorten_timer
 
 LANE = turtles_board(". . J/. . .")
 WINNING = "forward forward left forward"
@@ -46,7 +48,7 @@ def test_after_a_bump_the_page_says_how_to_go_on(tmp_path):
         teacher.at_rest()
         teacher.act("ask-cues", on=True)
         teacher.lay("forward " * 7)
-        world = ready.room.mats[0].station.session.devices.world
+        world = ready.classroom.mats[0].session.devices.world
         body, bumps = world.floor.bodies["beep"], ["bump"]
 
         def bump_once():
@@ -80,10 +82,10 @@ def test_a_stopped_way_home_is_finished_by_continue(tmp_path):
         teacher.lay("forward " * 7)
         teacher.act("run")
         teacher.at_rest()
-        ready.room._top_speed = 1
+        ready.classroom._top_speed = 1
         teacher.act("next-pupil")
         assert teacher.ask("stop", {})[1]["mats"][0]["trouble"]["code"] == "stopped"
-        ready.room._top_speed = 50
+        ready.classroom._top_speed = 50
         teacher.act("continue")
         assert teacher.at_rest()["trouble"] is None
         assert floor_of(ready).pose_of("beep") == Pose.parse("a2 east")
@@ -126,7 +128,7 @@ def test_a_board_is_not_won_while_a_doubt_stands(tmp_path):
     with serving(turtles_board(".J"), tmp_path, DriveOptions(attended=False)) as ready:
         teacher = Client(ready.teacher_link)
         teacher.at_rest()
-        session = ready.room.mats[0].station.session
+        session = ready.classroom.mats[0].session
         witness = session.drivers["beep"].witness
 
         async def disputed_at_the_end():
@@ -136,7 +138,7 @@ def test_a_board_is_not_won_while_a_doubt_stands(tmp_path):
         teacher.lay("forward")
         teacher.act("run")
         assert teacher.desk_when(lambda desk: desk["trouble"])["trouble"]["code"] == "unsure"
-        assert not ready.room.course.won
+        assert not ready.classroom.course.won
 
 
 def test_two_mats_serve_one_queue(tmp_path):
@@ -224,7 +226,7 @@ def test_undo_after_a_stop_drives_through_none_of_a_pupils_later_turns(tmp_path)
         teacher.act("step")
         teacher.desk_when(lambda desk: desk["paused"])
         teacher.ask("stop", {})
-        assert ready.room.course.won == set()
+        assert ready.classroom.course.won == set()
         assert [each["name"] for each in teacher.act("undo")["queue"]] == ["Ines"]
         assert teacher.at_rest()["game"]["turns"] == 0
         assert floor_of(ready).pose_of("beep") == Pose.parse("a1 east")
@@ -241,10 +243,10 @@ def test_undo_after_a_stop_in_the_teachers_own_turn_takes_back_only_that(tmp_pat
             teacher.act(action)
         teacher.at_rest()
         teacher.lay("forward")
-        ready.room._top_speed = 0.1
+        ready.classroom._top_speed = 0.1
         teacher.act("run")
         teacher.ask("stop", {})
-        ready.room._top_speed = 50
+        ready.classroom._top_speed = 50
         assert teacher.act("undo")["queue"] == []
         assert teacher.at_rest()["game"]["turns"] == 1
         assert floor_of(ready).pose_of("beep") == Pose.parse("b1 east")
@@ -258,7 +260,7 @@ def test_trouble_after_a_pupils_go_earns_no_second_and_warnings_do_not_linger(tm
             teacher.at_rest()
             teacher.act(action)
         teacher.at_rest()
-        session = ready.room.mats[0].station.session
+        session = ready.classroom.mats[0].session
         session.warnings.append(Problem("line-missed", "It did not see a line."))
         session.devices.world.inject([parse_fault("reboot")])
         desk = teacher.desk_when(lambda desk: desk["trouble"])
@@ -288,7 +290,7 @@ def test_tablets_get_their_cards_back_with_the_board(tmp_path):
 )
 async def test_the_editor_knows_of_the_frog_and_of_every_turtle(board, solvable, words):
     verdict = await editor.Judge().verdict(parse_board(board))
-    assert (verdict["solvable"], words in verdict["text"]) == (solvable, True)
+    assert (verdict["solvable"], words in english(verdict["text"])) == (solvable, True)
 
 
 def test_a_fault_between_turns_is_shown_at_once_with_how_to_go_on(tmp_path):
@@ -301,14 +303,14 @@ def test_a_fault_between_turns_is_shown_at_once_with_how_to_go_on(tmp_path):
 
 
 async def test_stop_during_a_change_of_board_holds_the_new_one(tmp_path):
-    room = Classroom(Lesson(load_board("ice-gate"), DriveOptions(), tmp_path))
-    await room.choose(BoardChoice(key=room.key))
-    choosing = asyncio.create_task(room.choose(BoardChoice(key="rotodo/small-duel")))
+    classroom = Classroom(Lesson(load_board("ice-gate"), DriveOptions(), tmp_path))
+    await classroom.choose(BoardChoice(key=classroom.key))
+    choosing = asyncio.create_task(classroom.choose(BoardChoice(key="rotodo/small-duel")))
     await asyncio.sleep(0)
-    await room.stop()
+    await classroom.stop()
     await choosing
-    station = room.mats[0].station
-    assert (station.trouble.code, station.busy) == ("stopped", False)
+    robots = classroom.mats[0].robots
+    assert (robots.trouble.code, robots.busy) == ("stopped", False)
 
 
 def test_a_real_robot_that_has_moved_is_put_back_for_a_new_board_even_unattended(tmp_path):
@@ -349,7 +351,7 @@ def test_the_computer_answers_and_stop_keeps_it_from_moving(tmp_path):
 
 
 def test_when_witbots_timer_runs_out_the_round_is_played(tmp_path, monkeypatch):
-    monkeypatch.setattr("robodrive.classroom.lesson.TIMER_S", 0.2)
+    shorten_timer(monkeypatch, 0.2)
     with serving(LANE, tmp_path) as ready:
         teacher = Client(ready.teacher_link)
         teacher.ask("choose", {"key": "witbots/first-fetch", "timer": True})

@@ -121,7 +121,7 @@ def test_rotodo_is_played_to_its_end_with_trials_and_a_flip(browser, tmp_path):
             press(page, *(f"Flip {square}" for square in flips[1::2]))
             run(page)
         expect(page.locator(".notice.won")).to_contain_text(said("Grey wins!"))
-        lifter = ready.classroom.mats[0].station.session.devices.world.devices["lifter"]
+        lifter = ready.classroom.mats[0].session.devices.world.devices["lifter"]
         assert lifter.nodes() < ready.classroom.mats[0].game.position.scene.tokens
 
 
@@ -134,7 +134,7 @@ def test_stop_halts_the_robot_between_squares_and_continue_finishes(browser, tmp
         eventually(lambda: body.x_mm > 105)
         press(page, "Stop")
         expect_notice(page, "Put Beep in the middle of a1, facing east.")
-        world = ready.classroom.mats[0].station.session.devices.world
+        world = ready.classroom.mats[0].session.devices.world
         halted_s = world.time_s
         eventually(lambda: world.time_s > halted_s + 0.3)
         halted_mm = body.x_mm
@@ -309,7 +309,7 @@ def test_after_a_stop_only_what_moved_stands_out(browser, tmp_path):
             run(page, "Ready")
         lay(page, "left right left right")
         press(page, "Run")
-        eventually(lambda: ready.classroom.mats[0].station.session.progress.sent)
+        eventually(lambda: ready.classroom.mats[0].session.progress.sent)
         press(page, "Stop")
         expect(page.locator(".trouble .headline")).to_have_count(1)
         for name in ["Continue", "Undo", "Next pupil"]:

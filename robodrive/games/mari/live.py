@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from robodrive.control.live_game import Choice, LiveGame, Row, inserted
+from robodrive.control.live_game import Choice, Live, LiveGame, Row, Settings, inserted
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.mari.rules.game import Insertion, Mari
 from robodrive.model.position import Played
+from robodrive.text import Message, Text, sentences
 
 
 class LiveMari(LiveGame[Mari, Insertion | None]):
     """Laying a second tile puts the first back in the hand. Slots count placed tiles only."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, settings: Settings) -> None:
         assert isinstance(board.start, Mari)
         super().__init__(board, board.start, None)
 
@@ -30,6 +31,10 @@ class LiveMari(LiveGame[Mari, Insertion | None]):
             return [Row(self.player, self._draft.line, loose=(self._draft.slot,))]
         return [Row(self.player, self.position.line)]
 
+    @property
+    def facts(self) -> dict[str, object]:
+        return {"battery": self.position.battery}
+
     def undo(self) -> None:
         super().undo()
         self._draft = None
@@ -41,30 +46,29 @@ class LiveMari(LiveGame[Mari, Insertion | None]):
             for tile in dict.fromkeys(hand)
         ]
 
-    def _prompt(self) -> str:
-        prompt = f"Cycle {len(self.position.line) + 1}. Put one tile in the line; then it all runs."
-        if "partner" in self.position.pieces:
-            powered = "MARI" if self.position.battery == "mari" else "the partner"
-            prompt += f" The battery shows {powered}."
-        return prompt
+    def _prompt(self) -> Text:
+        prompt = Message("mari.live-cycle", cycle=len(self.position.line) + 1)
+        if "partner" not in self.position.pieces:
+            return prompt
+        return sentences(prompt, Message(f"mari.live-battery-{self.position.battery}"))
 
-    def _why_not_ready(self) -> str | None:
-        return None if self._draft else "Put a tile in the line first."
+    def _why_not_ready(self) -> Message | None:
+        return None if self._draft else Message("mari.live-tile-first")
 
-    def _laid(self, card: str, slot: int | None, frog: bool) -> Insertion:
+    def _laid(self, card: str, slot: int | None, line: str) -> Insertion:
         slots = self._choice(card).slots
         slot = slots[-1] if slot is None else slot
-        line = inserted(self.position.line, card, slot)
+        tiles = inserted(self.position.line, card, slot)
         if slot not in slots:
-            raise InputError("guards-not-last", "The guards tile must stay last in the line.")
-        return Insertion(card, slot, line)
+            raise InputError("guards-not-last", Message("mari.live-guards-last"))
+        return Insertion(card, slot, tiles)
 
-    def _taken_back(self, slot: int, frog: bool) -> None:
+    def _taken_back(self, slot: int, line: str) -> None:
         return None
 
     def _run(self) -> Played:
         assert self._draft
         return self._play(self._draft.turn)
 
-    def _draft_after(self, played: Played) -> None:
-        return None
+
+PART = Live(LiveMari, lines_grow=True)

@@ -2,5 +2,7 @@
 
 from robodrive.games import Game, Opponent
 
-OPPONENT = Opponent(sides=("grey", "white"), levels=("easy", "medium", "hard"))
+OPPONENT = Opponent(
+    sides=("grey", "white"), levels=("easy", "medium", "hard"), other_spellings={"gray": "grey"}
+)
 GAME = Game("rotodo", "ROTODO", order=4, demo="small-duel", opponent=OPPONENT)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from robodrive.control.live_game import Choice, LiveGame, Row, not_now
+from robodrive.control.live_game import Choice, HasOpponent, Live, LiveGame, Row, Settings, not_now
 from robodrive.errors import InputError
 from robodrive.files.board import Board
+from robodrive.games.rotodo import OPPONENT
 from robodrive.games.rotodo.rules.game import Rotodo
 from robodrive.games.rotodo.rules.move import TURNS, UP, Move
 from robodrive.games.rotodo.rules.nodes import Side
-from robodrive.games.rotodo.solver import LEVELS, choose_flips, choose_turn
+from robodrive.games.rotodo.solver import choose_flips, choose_turn
 from robodrive.model.effects import BlockRotated
 from robodrive.model.grid import Square
 from robodrive.model.position import Played
 from robodrive.model.scene import Scene
 from robodrive.solvers.base import Question
 from robodrive.solvers.worker import in_process
-from robodrive.text import did_you_mean, listed, quoted
+from robodrive.text import Message, listed, quoted, titled
 
 _THINKING_LIMIT_S = 2.0
 _SIDES = {str(side): side for side in Side}
@@ -44,19 +45,13 @@ class _Draft:
         return Move(self.corner, TURNS[self.way], self.flips) if self.corner and self.way else None
 
 
-class LiveRotodo(LiveGame[Rotodo, _Draft]):
-    def __init__(
-        self, board: Board, computer: str | None = None, level: str | None = None, seed: int = 0
-    ) -> None:
+class LiveRotodo(LiveGame[Rotodo, _Draft], HasOpponent):
+    def __init__(self, board: Board, settings: Settings) -> None:
         assert isinstance(board.start, Rotodo)
         super().__init__(board, board.start, _Draft())
-        for word, known, what in ((computer, _SIDES, "side"), (level, LEVELS, "level")):
-            if word is not None and word not in known:
-                message = f"{quoted(word)} is not a {what}. {did_you_mean(word, known)}"
-                raise InputError("bad-value", message)
-        self._computer = _SIDES.get(computer or "")
-        self._level = level or LEVELS[len(LEVELS) // 2]
-        self._seed = seed
+        self._computer = _SIDES.get(settings.computer or "")
+        self._level = settings.level or OPPONENT.levels[len(OPPONENT.levels) // 2]
+        self._seed = settings.seed
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -97,19 +92,12 @@ class LiveRotodo(LiveGame[Rotodo, _Draft]):
         self._draft = _Draft()
 
     async def think(self) -> None:
-        if not self.computer_to_move:
-            return await super().think()
-        position = self.position
         turn = await in_process(
-            choose_turn, position, self._level, self._seed, time_limit_s=_THINKING_LIMIT_S
+            choose_turn, self.position, self._level, self._seed, time_limit_s=_THINKING_LIMIT_S
         )
-        if position is self.position:  # Nobody has undone a move meanwhile.
-            line = turn.lines[-1]
-            move = Move.read(line)
-            self._draft = _Draft(
-                move.corner, line.cards[1].word, move.flips, True, 2 + len(move.flips)
-            )
-        return None
+        line = turn.lines[-1]
+        move = Move.read(line)
+        self._draft = _Draft(move.corner, line.cards[1].word, move.flips, True, 2 + len(move.flips))
 
     def _flips(self) -> dict[Square, Side]:
         """Those that a person may make now."""
@@ -127,49 +115,51 @@ class LiveRotodo(LiveGame[Rotodo, _Draft]):
             for square, side in sorted(self._flips().items())
         ]
 
-    def _prompt(self) -> str:
-        name, draft = self.player.title(), self._draft
+    def _prompt(self) -> Message:
+        name, draft = titled(self.player), self._draft
         if self.computer_to_move:
-            return f"The computer is thinking about {self.player}'s move."
+            return Message("rotodo.live-thinking", side=self.position.to_move)
         if earners := sorted(set(self._flips().values())):
-            sides = f"{listed(earners):cap}"
-            return f"A new line! {sides} may flip one of its nodes before the move is played."
+            return Message("rotodo.live-may-flip", sides=listed(earners))
+        if draft.fixed:
+            return Message("rotodo.live-play-it")
         if draft.move:
-            return "Play the move." if draft.fixed else f"{name}, play it, or try another turn."
+            return Message("rotodo.live-play-or-try", name=name)
         if draft.corner:
-            return f"{name}, try turning the block at {draft.corner}."
-        return f"{name}, choose a block."
+            return Message("rotodo.live-try-turning", name=name, corner=draft.corner)
+        return Message("rotodo.live-choose-block", name=name)
 
-    def _why_not_ready(self) -> str | None:
-        return None if self._draft.move else "Choose a block, and a way to turn it, first."
+    def _why_not_ready(self) -> Message | None:
+        return None if self._draft.move else Message("rotodo.live-move-first")
 
-    def _laid(self, card: str, slot: int | None, frog: bool) -> _Draft:
+    def _laid(self, card: str, slot: int | None, line: str) -> _Draft:
         draft = self._draft
         if card.startswith(f"{UP} "):
             return self._flipped(_square(card.removeprefix(f"{UP} ")))
         if self.position.to_move is self._computer:
-            raise InputError("out-of-turn", "It is the computer's move.")
+            raise InputError("out-of-turn", Message("rotodo.live-computers-move"))
         if card in TURNS:
             if not draft.corner:
-                raise not_now("Choose a block first, by its bottom-left square.")
+                raise not_now(Message("rotodo.live-block-first"))
             return _Draft(draft.corner, card, lifted=True)
         corner = _square(card)
         if draft.lifted and corner != draft.corner:
-            message = f"The block at {draft.corner} has been lifted, so it is the one to turn."
-            raise not_now(f"{message} Try cw, ccw or half.")
+            raise not_now(Message("rotodo.live-lifted", corner=draft.corner))
         if problem := self.position.why_not(corner):
-            raise InputError(problem.code, problem.message)
+            raise InputError(problem.code, problem.text)
         return _Draft(corner, lifted=draft.lifted)
 
     def _flipped(self, square: Square) -> _Draft:
         if not (move := self._draft.move):
-            raise not_now("Turn a block first. A flip comes after that.")
+            raise not_now(Message("rotodo.live-turn-first"))
         if square not in self._flips():
-            self.position.play(move._replace(flips=(*move.flips, square)).turn)  # Says why.
-            raise InputError("no-flip", f"{square} is the computer's node, and its own to flip.")
+            self.position.play(
+                move._replace(flips=(*move.flips, square)).turn
+            )  # The rules say why not.
+            raise InputError("no-flip", Message("rotodo.live-computers-node", square=square))
         return replace(self._draft, flips=(*move.flips, square))
 
-    def _taken_back(self, slot: int, frog: bool) -> _Draft:
+    def _taken_back(self, slot: int, line: str) -> _Draft:
         """What comes after a card depends on it, and goes too."""
         if slot >= 2:
             return replace(self._draft, flips=self._draft.flips[: slot - 2])
@@ -182,12 +172,9 @@ class LiveRotodo(LiveGame[Rotodo, _Draft]):
             move = choose_flips(self.position, move, self._computer)
         return self._play(move.turn)
 
-    def _draft_after(self, played: Played) -> _Draft:
-        return _Draft()
-
     def _question(self) -> Question:
         if self.position.to_move is self._computer:
-            raise not_now("It is the computer's move. Ask again when it is yours.")
+            raise not_now(Message("rotodo.live-no-hint-now"))
         return Question(self.player, self._draft.cards[:1] if self._draft.lifted else ())
 
 
@@ -195,5 +182,8 @@ def _square(word: str) -> Square:
     try:
         return Square.parse(word)
     except ValueError:
-        message = f'{quoted(word)} is not a square or a turn. A move is like "a2 cw".'
+        message = Message("rotodo.live-unknown-word", word=quoted(word))
         raise InputError("unknown-word", message) from None
+
+
+PART = Live(LiveRotodo)

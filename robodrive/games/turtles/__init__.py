@@ -2,4 +2,4 @@
 
 from robodrive.games import Game
 
-GAME = Game("turtles", "Robot Turtles", order=1, demo="ice-gate", solo=True)
+GAME = Game("turtles", "Robot Turtles", order=1, demo="ice-gate", solo=True, special_moves=("bug",))

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from robodrive.control.live_game import Choice, LiveGame, Row, inserted, not_now, removed
+from robodrive.control.live_game import (
+    MAIN,
+    Choice,
+    Live,
+    LiveGame,
+    Row,
+    Settings,
+    inserted,
+    not_now,
+    removed,
+)
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.turtles.rules.deck import DECK, Mode
@@ -14,8 +24,10 @@ from robodrive.model.effects import Noted
 from robodrive.model.position import Played
 from robodrive.model.turn import Card, Line, Turn
 from robodrive.solvers.base import Question
-from robodrive.text import counted
+from robodrive.text import Message, card_name, titled
 
+FROG, HELD = "frog", "held"
+"""The lines besides the main one. Held cards wait to be run."""
 _LONGEST_LINE = 300
 """Where the deck has no limit. Two such lines stay within what a program file may play."""
 
@@ -23,12 +35,12 @@ _LONGEST_LINE = 300
 @dataclass(frozen=True, slots=True)
 class _Draft:
     player: str
-    lines: Mapping[tuple[str, bool], tuple[str, ...]] = field(default_factory=dict)
-    """By turtle, and by whether it is the frog line."""
+    lines: Mapping[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
+    """By turtle and line."""
 
 
 class LiveTurtles(LiveGame[Turtles, _Draft]):
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, settings: Settings) -> None:
         assert isinstance(board.start, Turtles)
         super().__init__(board, board.start, _Draft(next(iter(board.start.modes))))
 
@@ -47,42 +59,53 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
     @property
     def rows(self) -> list[Row]:
         rows = [
-            Row(turtle, tuple(card.word for card in cards), "held")
+            Row(turtle, tuple(card.word for card in cards), HELD)
             for turtle, cards in self.position.held.items()
             if cards
         ]
-        kinds = [("main", self._line(), self.mode.cards_a_turn)]
-        kinds += [("frog", self._line(frog=True), None)] if self._has_frog else []
+        kinds = [(MAIN, self._line(), self.mode.cards_a_turn)]
+        kinds += [(FROG, self._line(FROG), None)] if self._has_frog else []
         for kind, cards, size in kinds:
             loose = () if self.ended else tuple(range(len(cards)))
             rows.append(Row(self.player, cards, kind, size, loose))
         return rows
 
     @property
-    def can_bug(self) -> bool:
-        return self.position.last is not None
+    def special_moves(self) -> tuple[str, ...]:
+        return ("bug",) if self.position.last else ()
 
-    def bug(self) -> Played:
-        """The turtle that has just played goes back, and goes again."""
+    def work_to_hand_in(self) -> str:
+        """One turtle's program is what lies on the table, whether or not it has been run."""
+        if list(self.start.modes.values()) != [Mode.PROGRAM]:
+            return super().work_to_hand_in()
+        main, frog = " ".join(self._line()), " ".join(self._line(FROG))
+        if not main:
+            raise not_now(Message("turtles.live-nothing-laid"))
+        return (f"frog: {frog}\n" if frog else "") + f"{self.player}: {main}\n"
+
+    def special_move(self, name: str) -> Played:
+        """Bug: the turtle that has just played goes back, and goes again."""
+        if name != "bug":
+            return super().special_move(name)
         if (last := self.position.last) is None:
-            raise not_now("Bug must come straight after a turn, and a win cannot be bugged.")
+            raise not_now(Message("turtles.live-cannot-bug"))
         card = Card("bug")
         turn = Turn((Line(last.turtle, (card,)),))
         if self.start.modes[last.turtle] is not Mode.PROGRAM:
             return self._play(turn)
         position, undoing = self.position.tidied()
-        note = Noted(f"Bug! {last.turtle.title()} goes back to the start.", card=card)
+        note = Noted(Message("turtles.live-bug", name=titled(last.turtle)), card=card)
         return self._record(Played(turn, position, (note, *undoing)))
 
     @property
     def _has_frog(self) -> bool:
         return self.mode is Mode.PROGRAM and (self.start.deck or DECK)["frog"] > 0
 
-    def _line(self, frog: bool = False) -> tuple[str, ...]:
-        return self._draft.lines.get((self.player, frog), ())
+    def _line(self, line: str = MAIN) -> tuple[str, ...]:
+        return self._draft.lines.get((self.player, line), ())
 
     def _choices(self) -> list[Choice]:
-        deck, main, frog = self.start.deck, self._line(), self._line(frog=True)
+        deck, main, frog = self.start.deck, self._line(), self._line(FROG)
         room = len(main) < (self.mode.cards_a_turn or _LONGEST_LINE)
         frog_room = self._has_frog and len(frog) < _LONGEST_LINE
         choices = []
@@ -96,64 +119,59 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
             left = left if self.mode is Mode.PROGRAM else None
             slots = range(len(main) + 1 if room and left != 0 else 0)
             frog_slots = range(len(frog) + 1 if frog_room and left != 0 and card != "frog" else 0)
-            choices.append(Choice(card, left, tuple(slots), tuple(frog_slots)))
+            choices.append(Choice(card, left, tuple(slots), {FROG: tuple(frog_slots)}))
         return choices
 
-    def _prompt(self) -> str:
-        name, last = self.player.title(), self.position.last
-        if self.mode is Mode.PROGRAM:
-            if last and last.turtle == self.player:
-                return f"No jewel yet. Change the cards and run them again, {name}."
-            return f"{name}, lay a whole program, then run it."
-        if self.mode is Mode.ON_JEWEL:
-            return f"{name}, lay a card. Your cards run when another turtle wins."
-        if self.mode is Mode.EVERY3:
-            return f"{name}, lay a card. Your cards run when there are three."
-        return f"{name}, lay {'three cards' if self.mode is Mode.PLAY3 else 'a card'}."
+    def _prompt(self) -> Message:
+        name, last = titled(self.player), self.position.last
+        if self.mode is Mode.PROGRAM and last and last.turtle == self.player:
+            return Message("turtles.live-try-again", name=name)
+        return Message(f"turtles.live-lay-{self.mode}", name=name)
 
-    def _why_not_ready(self) -> str | None:
+    def _why_not_ready(self) -> Message | None:
         main = self._line()
         if (missing := (self.mode.cards_a_turn or 1) - len(main)) > 0:
-            return f"Lay {counted(missing, 'more card' if main else 'card')} first."
-        if "frog" in main and not self._line(frog=True):
-            return "The frog has no cards to play. Put some in the frog line first."
+            message_id = "turtles.live-lay-more" if main else "turtles.live-lay-first"
+            return Message(message_id, count=missing)
+        if "frog" in main and not self._line(FROG):
+            return Message("turtles.live-empty-frog")
         return None
 
-    def _laid(self, card: str, slot: int | None, frog: bool) -> _Draft:
-        if (frog or card == "frog") and not self._has_frog:
-            raise InputError("frog-not-allowed", "The frog is not playing on this board.")
-        choice = self._choice(card)
+    def _laid(self, card: str, slot: int | None, line: str) -> _Draft:
+        if (line == FROG or card == "frog") and not self._has_frog:
+            raise InputError("frog-not-allowed", Message("turtles.live-no-frog"))
+        choice, name = self._choice(card), card_name(card)
         if choice.note:
-            raise InputError("card-locked", f"The {card} card is still locked on this board.")
+            raise InputError("card-locked", Message("turtles.live-locked", card=name))
         if choice.left == 0:
-            raise InputError("deck-exceeded", f"There are no more {card} cards. Take one back.")
-        if frog and card == "frog":
-            raise InputError("bad-frog-line", "The frog cannot go in its own line.")
-        if not (choice.frog_slots if frog else choice.slots):
-            most = counted(self.mode.cards_a_turn or _LONGEST_LINE, "card")
-            raise InputError("wrong-card-count", f"There is room for only {most} in a turn here.")
-        return self._with_line(inserted(self._line(frog), card, slot), frog)
+            raise InputError("deck-exceeded", Message("turtles.live-none-left", card=name))
+        if line == FROG and card == "frog":
+            raise InputError("bad-frog-line", Message("turtles.live-frog-in-frog"))
+        if not choice.other_slots.get(line, choice.slots):
+            most = self.mode.cards_a_turn or _LONGEST_LINE
+            raise InputError("wrong-card-count", Message("turtles.live-no-room", count=most))
+        return self._with_cards(inserted(self._line(line), card, slot), line)
 
-    def _taken_back(self, slot: int, frog: bool) -> _Draft:
-        return self._with_line(removed(self._line(frog), slot), frog)
+    def _taken_back(self, slot: int, line: str) -> _Draft:
+        return self._with_cards(removed(self._line(line), slot), line)
 
-    def _with_line(self, line: tuple[str, ...], frog: bool) -> _Draft:
-        return replace(self._draft, lines={**self._draft.lines, (self.player, frog): line})
+    def _with_cards(self, cards: tuple[str, ...], line: str) -> _Draft:
+        return replace(self._draft, lines={**self._draft.lines, (self.player, line): cards})
 
     def _passed_to(self, name: str) -> _Draft:
         if name in self.position.winners:
-            raise not_now(f"{name.title()} already has a jewel.")
+            raise not_now(Message("turtles.live-has-jewel", name=titled(name)))
         return replace(self._draft, player=name)
 
     def _run(self) -> Played:
         main = Line(self.player, tuple(map(Card, self._line())))
-        frog = Line(f"{self.player} frog", tuple(map(Card, self._line(frog=True))))
+        frog = Line(f"{self.player} frog", tuple(map(Card, self._line(FROG))))
         return self._play(Turn((frog, main) if frog.cards else (main,)))
 
     def undo(self) -> None:
         super().undo()
         if self.mode is not Mode.PROGRAM:
-            self._draft = self._with_line((), frog=False)
+            self._draft = self._with_cards((), MAIN)
 
     def _draft_after(self, played: Played) -> _Draft:
         *frog, main = ([card.word for card in line.cards] for line in played.turn.lines)
@@ -162,7 +180,7 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
             return replace(self._draft, player=turtle)
         # A program stays on the table, to be mended.
         kept = main if self.start.modes[turtle] is Mode.PROGRAM else []
-        lines = {(turtle, False): tuple(kept), (turtle, True): tuple(frog[0] if frog else ())}
+        lines = {(turtle, MAIN): tuple(kept), (turtle, FROG): tuple(frog[0] if frog else ())}
         after = self.players.index(turtle) + 1
         waiting = self.players[after:] + self.players[:after]
         player = next((name for name in waiting if name not in self.position.winners), turtle)
@@ -172,9 +190,12 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
         return played.turn.lines[-1].label or self.players[0]
 
     def _question(self) -> Question:
-        return Question(self.player, self._line(), self._line(frog=True))
+        return Question(self.player, self._line(), self._line(FROG))
 
-    def _turn_texts(self) -> Iterator[str]:
+    def _turns_as_text(self) -> str:
+        return "".join(f"{line}\n" for line in self._lines_played())
+
+    def _lines_played(self) -> Iterator[Line]:
         frogs = {self._turtle_of(played) for played in self.history if played.turn.lines[1:]}
         for played in self.history:
             turtle, (*frog, main) = self._turtle_of(played), played.turn.lines
@@ -182,5 +203,8 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
                 continue  # In a file, a program that misses is undone without being asked.
             # In a file a frog line serves every turn below it, so each turn gets its own.
             if turtle in frogs:
-                yield str(Line(f"{turtle} frog", frog[0].cards if frog else ()))
-            yield str(Line(turtle, main.cards))
+                yield Line(f"{turtle} frog", frog[0].cards if frog else ())
+            yield Line(turtle, main.cards)
+
+
+PART = Live(LiveTurtles)

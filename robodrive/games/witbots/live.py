@@ -3,18 +3,30 @@
 from __future__ import annotations
 
 import random
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from robodrive.control.live_game import HIDDEN, Choice, LiveGame, Row, inserted, not_now, removed
+from robodrive.control.live_game import (
+    Choice,
+    Live,
+    LiveGame,
+    Row,
+    Settings,
+    Timed,
+    inserted,
+    not_now,
+    removed,
+)
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.witbots.rules.game import EVENT_LABEL, SLOTS, Witbots
 from robodrive.model.position import Played
 from robodrive.model.turn import Card, Line, Turn
 from robodrive.solvers.base import Question
-from robodrive.text import counted, did_you_mean, quoted
+from robodrive.text import Message, card_name, did_you_mean, quoted, titled
+
+_HIDDEN = "?"
+"""Stands for a token that lies face down."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +37,11 @@ class _Draft:
     event: str | None = None
 
 
-class LiveWitbots(LiveGame[Witbots, _Draft]):
-    def __init__(
-        self,
-        board: Board,
-        event_seed: int = 0,
-        timer_s: float | None = None,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
+class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
+    def __init__(self, board: Board, settings: Settings) -> None:
         assert isinstance(board.start, Witbots)
-        start = board.start.seeded(event_seed)
+        start = board.start.seeded(settings.event_seed)
         super().__init__(board, start, _Draft(start.order[0]))
-        self._timer_s = timer_s
-        self._clock = clock
-        self._deadlines_s: dict[str, float] = {}
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -56,25 +59,10 @@ class LiveWitbots(LiveGame[Witbots, _Draft]):
             if name == self.player:
                 rows.append(Row(name, cards, size=SLOTS, loose=tuple(range(len(cards)))))
             else:
-                rows.append(Row(name, (HIDDEN,) * len(cards), size=SLOTS))
+                rows.append(Row(name, (_HIDDEN,) * len(cards), size=SLOTS))
         return rows
 
-    @property
-    def seconds_left(self) -> float | None:
-        deadline_s = self._deadlines_s.get(self.player)
-        return None if deadline_s is None else max(0.0, deadline_s - self._clock())
-
-    def reset_timer(self) -> None:
-        self._deadlines_s.clear()
-
-    def start_timer(self) -> None:
-        if self._timer_s and not self.ended:
-            self._deadlines_s.setdefault(self.player, self._clock() + self._timer_s)
-
-    def time_up(self) -> Played | None:
-        """Fill the player's empty slots by chance, and go on as `run` does."""
-        if self.seconds_left != 0:
-            return super().time_up()
+    def run_by_chance(self) -> Played | None:
         spare = [choice.card for choice in self.choices for _ in range(choice.left or 0)]
         chance = random.Random(f"{self.start.event_seed} {self.position.round} {self.player}")
         self.lay_all(chance.sample(spare, min(len(spare), SLOTS - len(self._line))))
@@ -84,19 +72,16 @@ class LiveWitbots(LiveGame[Witbots, _Draft]):
         """Fix this round's event, as an `event:` line does."""
         self._require_playing()
         if not (left := self.position.events_left):
-            raise InputError("events-off", "This board has no events.")
+            raise InputError("events-off", Message("witbots.live-no-events"))
         if name not in left:
-            message = f"{quoted(name)} is not in the deck now. {did_you_mean(name, left)}"
+            advice = did_you_mean(name, left)
+            message = Message("witbots.live-event-used", name=quoted(name), advice=advice)
             raise InputError("event-used", message)
         self._draft = replace(self._draft, event=name)
 
     def undo(self) -> None:
         super().undo()
-        self._draft = self._new_round()
-
-    def restart(self) -> None:
-        super().restart()
-        self._draft = self._new_round()
+        self._draft = _Draft(self.position.order[0])
 
     @property
     def _line(self) -> tuple[str, ...]:
@@ -112,28 +97,30 @@ class LiveWitbots(LiveGame[Witbots, _Draft]):
                 choices.append(Choice(token, left, slots if left else (), note=note))
         return choices
 
-    def _prompt(self) -> str:
-        goal = "base" if self.player in self.position.carrying else "drone"
-        return (
-            f"Round {self.position.round}. {self.player.title()}, choose {SLOTS} tokens "
-            f"in secret, and head for your {goal}."
+    def _prompt(self) -> Message:
+        carrying = self.player in self.position.carrying
+        return Message(
+            "witbots.live-head-for-base" if carrying else "witbots.live-head-for-drone",
+            round=self.position.round,
+            name=titled(self.player),
+            slots=SLOTS,
         )
 
-    def _why_not_ready(self) -> str | None:
+    def _why_not_ready(self) -> Message | None:
         missing = SLOTS - len(self._line)
-        return f"Choose {counted(missing, 'more token')} first." if missing else None
+        return Message("witbots.live-choose-more", count=missing) if missing else None
 
-    def _laid(self, card: str, slot: int | None, frog: bool) -> _Draft:
-        choice = self._choice(card)
+    def _laid(self, card: str, slot: int | None, line: str) -> _Draft:
+        choice, name = self._choice(card), card_name(card)
         if len(self._line) == SLOTS:
-            raise InputError("wrong-card-count", f"A rover plays only {SLOTS} tokens a round.")
+            raise InputError("wrong-card-count", Message("witbots.live-no-room", slots=SLOTS))
         if not choice.left and card in self.position.recharging.get(self.player, ()):
-            raise InputError("recharging", f"A {card} token is recharging. Choose another.")
+            raise InputError("recharging", Message("witbots.live-recharging", card=name))
         if not choice.left:
-            raise InputError("deck-exceeded", f"There are no more {card} tokens. Choose another.")
+            raise InputError("deck-exceeded", Message("witbots.live-none-left", card=name))
         return self._with_line(inserted(self._line, card, slot))
 
-    def _taken_back(self, slot: int, frog: bool) -> _Draft:
+    def _taken_back(self, slot: int, line: str) -> _Draft:
         return self._with_line(removed(self._line, slot))
 
     def _with_line(self, line: tuple[str, ...]) -> _Draft:
@@ -141,7 +128,7 @@ class LiveWitbots(LiveGame[Witbots, _Draft]):
 
     def _passed_to(self, name: str) -> _Draft:
         if name in self._draft.done:
-            raise not_now(f"{name.title()} has chosen, and those tokens stay face down.")
+            raise not_now(Message("witbots.live-has-chosen", name=titled(name)))
         return replace(self._draft, player=name)
 
     def _run(self) -> Played | None:
@@ -156,14 +143,13 @@ class LiveWitbots(LiveGame[Witbots, _Draft]):
         return self._play(Turn(tuple(lines)))
 
     def _draft_after(self, played: Played) -> _Draft:
-        return self._new_round()
-
-    def _new_round(self) -> _Draft:
-        self._deadlines_s.clear()
         return _Draft(self.position.order[0])
 
     def _question(self) -> Question:
         return Question(self.player, self._line)
 
-    def _turn_texts(self) -> Iterator[str]:
-        return (f"\n{text}" for text in super()._turn_texts())
+    def _turns_as_text(self) -> str:
+        return "".join(f"\n{played.turn}\n" for played in self.history)
+
+
+PART = Live(LiveWitbots)

@@ -1,0 +1,179 @@
+"""The teacher's table for one mat: a game, its robots, and the pupil whose go it is."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+
+from robodrive.classroom.hand_ins import HandIn, Queue
+from robodrive.classroom.requests import Action
+from robodrive.classroom.robots_view import robots_view
+from robodrive.classroom.table import Table
+from robodrive.control.controller import State
+from robodrive.control.live_game import AnyGame, not_now
+from robodrive.control.robots import Robots
+from robodrive.control.session import Session
+from robodrive.devices.options import DriveOptions
+from robodrive.devices.seating import is_simulated
+from robodrive.errors import RobodriveError
+from robodrive.executor.dispatch import Person
+from robodrive.executor.events import Event, Sampled
+from robodrive.render.art.catalogue import Cast
+from robodrive.render.page.frames import Animator, Json, describe_tokens
+from robodrive.text import Message
+
+_SIMULATED_CUE_S = 2.0
+"""How long the simulator takes to move a token, so that a class sees what it does."""
+_WHILE_A_PUPIL_WAITS = ("run", "step", "undo", "restart", "next-pupil")
+_OF_THE_ROBOTS = ("done", "continue", "ask-cues")
+
+
+class MatTable(Table):
+    def __init__(
+        self,
+        game: AnyGame,
+        options: DriveOptions,
+        queue: Queue,
+        changed: Callable[[], None],
+        timer_s: float | None,
+    ) -> None:
+        board = game.board
+
+        def new_session(person: Person) -> Session:
+            return Session(board, options, person=person, listeners=[self._hear], step=True)
+
+        def on_found(session: Session) -> None:
+            self._animator = Animator(board.game, board.start.scene, session.seats, options.mat)
+
+        self.robots = Robots(new_session, changed, on_found, lambda s: s.keep_journal(None))
+        super().__init__(game, self.robots, changed, timer_s=timer_s)
+        self.simulated = is_simulated(options, board.start.scene)
+        self.pupil: HandIn | None = None
+        """Whose program is on the table."""
+        self._pupils_turns: int | None = None
+        """How many turns that program made, once it has been run."""
+        self._queue = queue
+        self._animator = Animator(board.game, board.start.scene, (), options.mat)
+        self._ask_cues(False)
+
+    @property
+    def session(self) -> Session | None:
+        return self.robots.session
+
+    @property
+    def has_won(self) -> bool:
+        """The robots have done all that they were given, too, and no doubt is left."""
+        at_rest = self.controller.state is State.READY and not self._has_more_to_do
+        return at_rest and bool(self.game.position.winners)
+
+    def act(self, action: Action) -> None:
+        allowed = (*_WHILE_A_PUPIL_WAITS, *_OF_THE_ROBOTS)
+        if self._pupil_waits and action.do not in allowed and action.do in self._handlers(action):
+            self.controller.require_free()
+            raise not_now(Message("classroom.pupil-waits"))
+        super().act(action)
+
+    def view(self) -> Json:
+        view = super().view() | robots_view(self.robots)
+        view |= {"frame": self._animator.frame, "simulated": self.simulated}
+        view["pupil"] = self.pupil and self.pupil.name
+        view["program"] = self.pupil and self.pupil.lines
+        view["waiting"] = view["program"] if self._pupil_waits else None
+        scene = self.game.scene
+        if scene != self.game.position.scene:
+            cast = Cast.of(self.game.board.game, scene.pieces)
+            view["trial"] = describe_tokens(cast, scene.tokens)
+        return view
+
+    def tick(self) -> None:
+        robots = self.robots
+        if robots.failure and not isinstance(robots.failure, RobodriveError):
+            logging.getLogger(__name__).error("robodrive has a bug", exc_info=robots.failure)
+            robots.failure = None
+        robots.notice_faults()
+        if robots.state is State.READY:
+            robots.cards_to_go = None  # What starts by itself is not stepped through.
+        self.controller.tick()
+
+    def take_over(self, before: MatTable, *, was_moving: bool) -> None:
+        """From this mat's table for the last board, which has been closed."""
+        session = before.session
+        moved = session and (session.progress.commands_done or session.progress.sent)
+        self.robots.moved = before.robots.moved or (bool(moved) and not before.simulated)
+        if was_moving and session and session.devices.failed:
+            self.robots.trouble = before.robots.trouble
+
+    async def stop(self) -> None:
+        self.controller.hold()
+        await self.robots.stop()
+        self._changed()
+
+    async def close(self) -> None:
+        self.controller.close()
+        if self.pupil and self._owes_a_go:
+            self._queue.put_back(self.pupil)
+            self.pupil = None
+        await self.robots.close()
+
+    def _handlers(self, action: Action) -> dict[str, Callable[[], None]]:
+        controller, robots = self.controller, self.robots
+        undo = controller.restart if self._owes_a_go else controller.undo
+        return super()._handlers(action) | {
+            "run": lambda: self._run(one_card=False),
+            "step": lambda: self._run(one_card=True),
+            "undo": lambda: self._go_back(undo),
+            "restart": lambda: self._go_back(controller.restart),
+            "next-pupil": lambda: self._next_pupil(action.number),
+            "done": lambda: robots.cue_done(action.number),
+            "continue": lambda: robots.go_on(confirmed=True),
+            "ask-cues": lambda: self._ask_cues(action.on),
+        }
+
+    @property
+    def _pupil_waits(self) -> bool:
+        return bool(self.pupil) and self._pupils_turns is None
+
+    @property
+    def _owes_a_go(self) -> bool:
+        """Whether the pupil's program has not run to its end. The game is then ahead of the mat."""
+        if not self.pupil or self._pupils_turns is None:
+            return self._pupil_waits
+        return self._has_more_to_do and len(self.game.history) == self._pupils_turns
+
+    @property
+    def _has_more_to_do(self) -> bool:
+        """Whether the robots have, be they moving or stopped."""
+        return bool(self.session and self.session.progress.unfinished)
+
+    def _run(self, *, one_card: bool) -> None:
+        was_busy, pupil = self.robots.busy, self.pupil
+        self.robots.pace(one_card=one_card)
+        if was_busy:
+            return
+        if pupil and self._pupil_waits:
+            self.controller.run_all(lambda: self.game.load(pupil.turns))
+            self._pupils_turns = len(self.game.history)
+        else:
+            self.controller.run()
+
+    def _go_back(self, rewind: Callable[[], None], *, to_the_back: bool = False) -> None:
+        """A pupil who has not had their whole go returns to the queue."""
+        owed = self.pupil if self._owes_a_go else None
+        rewind()
+        if owed:
+            self._queue.put_back(owed, last=to_the_back)
+        self.pupil = self._pupils_turns = None
+
+    def _next_pupil(self, number: int | None) -> None:
+        self.controller.require_free(or_stopped=True)
+        pupil = self._queue.find(number)
+        self._go_back(self.controller.restart, to_the_back=number is None)
+        self.pupil = pupil and self._queue.take(pupil.number)
+
+    def _ask_cues(self, on: bool) -> None:
+        self.robots.cue_s = None if on or not self.simulated else _SIMULATED_CUE_S
+
+    def _hear(self, event: Event) -> None:
+        self._animator(event)
+        if not isinstance(event, Sampled) or self.robots.trouble:
+            self._changed()

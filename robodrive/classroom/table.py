@@ -1,0 +1,113 @@
+"""A game on a page: what its buttons do, and what it is shown. The teacher's and pupils' alike."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+from robodrive.classroom import limits
+from robodrive.classroom.requests import Action
+from robodrive.control.controller import Controller, Pieces
+from robodrive.control.live_game import MAIN, AnyGame, Choice, HasOpponent
+from robodrive.errors import InputError
+from robodrive.games import all_games
+from robodrive.model.position import Played
+from robodrive.render.page.frames import Json
+from robodrive.text import Message, quoted
+
+_MOST_NOTES = 3
+_SECOND_LINE = "frog"
+"""The page's routes have only this name for a line besides the main one."""
+
+
+class Table:
+    """Whatever is refused raises InputError, and leaves the game as it was."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        pieces: Pieces,
+        changed: Callable[[], None],
+        *,
+        timer_s: float | None = None,
+        searches: asyncio.Semaphore | None = None,
+    ) -> None:
+        self.game = game
+        self.controller = Controller(
+            game, pieces, lambda news: changed(), timer_s=timer_s, vet=_vet, searches=searches
+        )
+        self._changed = changed
+
+    def act(self, action: Action) -> None:
+        handlers = self._handlers(action)
+        if action.do not in handlers:
+            raise InputError("bad-request", Message("classroom.cannot", action=quoted(action.do)))
+        handlers[action.do]()
+        self._changed()
+
+    def view(self) -> Json:
+        """It gives away no hidden choice."""
+        controller, game = self.controller, self.game
+        hint = controller.hint and asdict(controller.hint) | {"text": controller.hint.text}
+        return {
+            "game": {
+                "game": game.board.game,
+                "players": game.players,
+                "player": None if game.ended else game.player,
+                "prompt": game.prompt,
+                "outcome": game.position.outcome,
+                "ended": game.ended,
+                "winners": list(game.position.winners),
+                "turns": len(game.history),
+                "rows": [asdict(row) for row in game.rows],
+                "choices": [_choice_view(choice) for choice in game.choices],
+                "ready": game.ready,
+                "can_undo": game.can_undo,
+                "seconds_left": controller.seconds_left,
+                "computer_to_move": isinstance(game, HasOpponent) and game.computer_to_move,
+                **{f"can_{move}": move in game.special_moves for move in _special_moves()},
+            },
+            "notes": [warning.text for warning in controller.warnings[:_MOST_NOTES]],
+            "hint": {"text": Message("classroom.thinking")} if controller.hinting else hint,
+            "battery": None,
+            **game.facts,
+        }
+
+    def _handlers(self, action: Action) -> dict[str, Callable[[], None]]:
+        controller, game = self.controller, self.game
+        line = _SECOND_LINE if action.frog else MAIN
+        return {
+            "lay": lambda: controller.arrange(lambda: self._lay(action, line)),
+            "take-back": lambda: controller.arrange(lambda: game.take_back(action.slot, line)),
+            "clear": lambda: controller.arrange(game.clear),
+            "choose": lambda: controller.arrange(lambda: game.choose_player(action.name)),
+            "run": controller.run,
+            "undo": controller.undo,
+            "restart": controller.restart,
+            "hint": controller.ask_for_hint,
+            **dict.fromkeys(_special_moves(), lambda: controller.special_move(action.do)),
+        }
+
+    def _lay(self, action: Action, line: str) -> None:
+        if len(self.game.loose(line)) >= limits.CARDS_IN_A_LINE:
+            message = Message("classroom.line-full", most=limits.CARDS_IN_A_LINE)
+            raise InputError("too-large", message)
+        self.game.lay(action.card, action.slot, line)
+
+
+def _special_moves() -> list[str]:
+    return [move for game in all_games().values() for move in game.special_moves]
+
+
+def _choice_view(choice: Choice) -> Json:
+    view = asdict(choice)
+    return view | {f"{_SECOND_LINE}_slots": view.pop("other_slots").get(_SECOND_LINE, ())}
+
+
+def _vet(game: AnyGame, turns: Sequence[Played]) -> None:
+    if len(game.history) > limits.TURNS:
+        raise InputError("too-large", Message("classroom.too-many-turns", most=limits.TURNS))
+    effects = sum(not effect.undoing for played in turns for effect in played.effects)
+    if effects > limits.EFFECTS_IN_A_TURN:
+        raise InputError("too-large", Message("classroom.too-long"))

@@ -1,0 +1,269 @@
+"""The one controller of live play. The terminal, the teacher's page and each tablet drive one.
+
+It joins a game to the pieces that follow it, and is always in one of these states:
+
+    CONNECTING  Finding the robots, and having the board set up.
+    READY       The players may lay cards, run them, undo, or ask for a hint. A timer runs.
+    THINKING    The computer is choosing its move, which it then runs.
+    MOVING      The robots are carrying out a turn, or driving back after an undo.
+    ASKING      A person must do something first, such as move a token. `Robots.cue_done` ends it.
+    PAUSED      Between two cards, when stepping. `run` goes on.
+    STOPPED     After a fault or `stop`. Nothing moves until `Robots.go_on`, `undo` or `restart`.
+
+    CONNECTING -> READY -> MOVING -> READY      any state but READY -> STOPPED, by `stop`
+                  READY -> THINKING -> MOVING   any state -> STOPPED, by a fault
+                  MOVING <-> ASKING, PAUSED     STOPPED -> MOVING or CONNECTING
+
+A turn is played by the rules first, so the game is ahead of the pieces until they are at rest.
+Whatever is refused raises InputError, and leaves both as they were. No method waits for the robots:
+the listener is told of every change, and `tick` starts what needs no person.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol, TypeVar
+
+from robodrive.control.live_game import AnyGame, HasOpponent, Timed, not_now
+from robodrive.control.timer import Timer
+from robodrive.errors import InputError, Problem, RobodriveError
+from robodrive.executor.events import STOPPED
+from robodrive.model.position import Played
+from robodrive.model.scene import Scene
+from robodrive.solvers.api import hint_async
+from robodrive.solvers.base import Hint, Question
+from robodrive.text import Message
+
+T = TypeVar("T")
+
+
+class State(Enum):
+    CONNECTING = auto()
+    READY = auto()
+    THINKING = auto()
+    MOVING = auto()
+    ASKING = auto()
+    PAUSED = auto()
+    STOPPED = auto()
+
+
+class Pieces(Protocol):
+    """What follows the game: `Robots` on a mat, or a drawing on a tablet."""
+
+    @property
+    def state(self) -> State:
+        """Any but THINKING."""
+
+    def follow(self, turns: Sequence[Played]) -> None:
+        """Start to carry out turns that were just played."""
+
+    def go_back(self, scene: Scene) -> None:
+        """Start to return to an earlier scene."""
+
+    def hold(self, why: Problem) -> None:
+        """Be STOPPED, as soon as nothing moves."""
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """Something that a screen shows is different."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chose:
+    """A player's cards lie face down, and others must still choose theirs."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class TimeRanOut:
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class TurnsPlayed:
+    turns: Sequence[Played]
+
+
+News = Changed | Chose | TimeRanOut | TurnsPlayed
+
+
+class StoppedError(InputError):
+    """Each screen has its own way to go on, and may say so."""
+
+    def __init__(self) -> None:
+        super().__init__("not-now", Message("control.stopped"))
+
+
+class Controller:
+    def __init__(
+        self,
+        game: AnyGame,
+        pieces: Pieces,
+        listener: Callable[[News], None],
+        *,
+        timer_s: float | None = None,
+        vet: Callable[[AnyGame, Sequence[Played]], None] = lambda game, turns: None,
+        searches: asyncio.Semaphore | None = None,
+    ) -> None:
+        """`vet` may refuse turns that the rules allow. `searches` limits hints found at once."""
+        self.game = game
+        self.timer = Timer(timer_s)
+        self.hint: Hint | None = None
+        self.hinting: asyncio.Task[None] | None = None
+        self.warnings: list[Problem] = []
+        """The rules' own, about the last turns played."""
+        self._pieces = pieces
+        self._tell = listener
+        self._vet = vet
+        self._searches = searches or asyncio.Semaphore()
+        self._thinking: asyncio.Task[None] | None = None
+
+    @property
+    def state(self) -> State:
+        state = self._pieces.state
+        return State.THINKING if state is State.READY and self._thinking else state
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.timer.seconds_left(self.game.player)
+
+    def arrange(self, change: Callable[[], T]) -> T:
+        """Lay or pick up cards, or let another player go, by a method of the game."""
+        self.require_free()
+        with self.game.all_or_nothing():
+            result = change()
+        self._drop_hint()
+        self._tell(Changed())
+        return result
+
+    def run(self) -> None:
+        self._play(self.game.run)
+
+    def special_move(self, name: str) -> None:
+        self._play(lambda: self.game.special_move(name))
+
+    def run_all(self, load: Callable[[], None]) -> None:
+        """Have the pieces carry out a whole game from its start, which `load` plays."""
+        self.require_free()
+        with self.game.all_or_nothing():
+            load()
+            self._follow(self.game.history)
+
+    def undo(self) -> None:
+        self._rewind(self.game.undo)
+
+    def restart(self) -> None:
+        self._rewind(self.game.restart)
+
+    def ask_for_hint(self) -> None:
+        """`hinting` lasts until `hint` has been found, or the cards change."""
+        self.require_free(or_stopped=True)
+        question = self.game.question()
+        self.hinting = self.hinting or asyncio.create_task(self._find_hint(question))
+        self._tell(Changed())
+
+    def tick(self) -> None:
+        """Call often. It starts the timer and the computer's move, and acts when time is up."""
+        game, state = self.game, self.state
+        if state is State.STOPPED:
+            self.timer.reset()
+        if state is not State.READY or game.ended:
+            return
+        if isinstance(game, HasOpponent) and game.computer_to_move:
+            self._thinking = asyncio.create_task(self._think(game))
+        elif self.timer.start(game.player):
+            self._tell(Changed())
+        elif isinstance(game, Timed) and self.seconds_left == 0:
+            self._tell(TimeRanOut(game.player))
+            self._play_unasked(game.run_by_chance)
+
+    def hold(self) -> None:
+        """Call as the robots are told to stop: nothing may then start by itself, either."""
+        computer_is_next = isinstance(self.game, HasOpponent) and self.game.computer_to_move
+        if computer_is_next or self.seconds_left is not None:
+            self._pieces.hold(STOPPED)
+        self._stop_thinking()
+
+    def close(self) -> None:
+        self._drop_hint()
+        self._stop_thinking()
+
+    def require_free(self, *, or_stopped: bool = False) -> None:
+        state = self.state
+        if state is State.STOPPED and not or_stopped:
+            raise StoppedError
+        if state not in (State.READY, State.THINKING, State.STOPPED):
+            raise not_now(Message("control.busy"))
+
+    def _play(self, take_turn: Callable[[], Played | None]) -> None:
+        self.require_free()
+        player = self.game.player
+        with self.game.all_or_nothing():
+            if played := take_turn():
+                self._follow([played])
+            else:
+                self._drop_hint()
+                self._tell(Chose(player))
+
+    def _follow(self, turns: Sequence[Played]) -> None:
+        self._vet(self.game, turns)
+        self._pieces.follow(turns)
+        self._moved_on([warning for played in turns for warning in played.warnings])
+        self._tell(TurnsPlayed(turns))
+
+    def _rewind(self, rewind: Callable[[], None]) -> None:
+        self.require_free(or_stopped=True)
+        with self.game.all_or_nothing():
+            rewind()
+            self._pieces.go_back(self.game.position.scene)
+        self._stop_thinking()
+        self._moved_on([])
+        self._tell(Changed())
+
+    def _moved_on(self, warnings: list[Problem]) -> None:
+        self.warnings = list({warning.text: warning for warning in warnings}.values())
+        self.timer.reset()
+        self._drop_hint()
+
+    def _play_unasked(self, take_turn: Callable[[], Played | None]) -> None:
+        """Nobody is there to be told of a refusal, and it must not be tried again and again."""
+        try:
+            self._play(take_turn)
+        except RobodriveError as error:
+            self._pieces.hold(error.problem)
+        self._tell(Changed())
+
+    async def _think(self, game: HasOpponent) -> None:
+        try:
+            await game.think()
+        except RobodriveError as error:
+            self._pieces.hold(error.problem)
+        self._thinking = None
+        # A person may still have a choice to make in the computer's move.
+        if self.state is State.READY and not self.game.choices:
+            self._play_unasked(self.game.run)
+        self._tell(Changed())
+
+    def _stop_thinking(self) -> None:
+        if self._thinking:
+            self._thinking.cancel()
+            self._thinking = None
+
+    async def _find_hint(self, question: Question) -> None:
+        try:
+            async with self._searches:
+                self.hint = await hint_async(self.game.board.game, self.game.position, question)
+        except RobodriveError as error:
+            self.hint = Hint(error.problem.text)
+        self.hinting = None
+        self._tell(Changed())
+
+    def _drop_hint(self) -> None:
+        if self.hinting:
+            self.hinting.cancel()
+        self.hint = self.hinting = None
