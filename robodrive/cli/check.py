@@ -79,7 +79,7 @@ def _pupils_files(board: Board, listing: Listing, named: list[str], csv: Path | 
         if is_a_program:
             raise InputError("cannot-write", Message("cli.check-csv-is-program"), Where(str(csv)))
     unread = [path for path in (*listing.passed_over, *sorted(no_cards)) if Path(path) != csv]
-    output.passed_over(unread, str(Message("cli.check-passed-over")))
+    output.passed_over(unread, Message("cli.check-passed-over"))
     if not paths:
         raise InputError("no-programs", Message("cli.check-no-programs"), Where(named[0]))
     return paths

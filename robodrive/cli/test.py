@@ -46,7 +46,7 @@ def command(
         boards = {Path(case.program).parent / case.board for case in cases}
         refuse_to_replace(junit, [*{case.program for case in cases}, *boards])
         refuse_other_kinds(junit, ".xml", opening="<?xml")
-    output.passed_over(passed_over, str(Message("cli.test-passed-over", example=example_board())))
+    output.passed_over(passed_over, Message("cli.test-passed-over", example=example_board()))
     trials = []
     for trial in try_all(cases):
         trials.append(trial)

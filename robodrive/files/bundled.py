@@ -7,8 +7,6 @@ from pathlib import Path
 
 from robodrive.games import all_games
 
-GAMES = tuple(all_games())
-
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the boards inside the package; a checkout has them beside it.
 FOLDER = _PACKAGE / "boards" if (_PACKAGE / "boards").is_dir() else _PACKAGE.parent / "boards"

@@ -25,7 +25,7 @@ _ALSO = {
 FORWARD2 = ("forward 2", "forward-2", "forward_2", "f2", "f 2", "step2", "\u21912")
 """Other spellings of a card that several games have."""
 
-_POINTING_ON = ("\u2192", "\u27a1")
+_POINTING_ON = frozenset("\u2192\u27a1")
 _POINTING_ELSEWHERE = frozenset("\u2191\u2b06\u2190\u21b0\u2b05\u21b1")
 
 
@@ -69,8 +69,12 @@ class Vocabulary:
             for spelling in (word, *_ALSO.get(word, ()), *self.spellings.get(word, ()))
         }
 
+    @cached_property
+    def _own_meanings(self) -> dict[str, str]:
+        return {each: word for word in self.words for each in self.spellings.get(word, ())}
+
     def _own_cards_named(self, typed: Sequence[Card]) -> tuple[Card, ...]:
-        own = {each: word for word in self.words for each in self.spellings.get(word, ())}
+        own = self._own_meanings
         cards: list[Card] = []
         for card in typed:
             if cards and (word := own.get(f"{cards[-1].word} {card.word}")):
@@ -81,11 +85,8 @@ class Vocabulary:
 
     def _refuse_arrows_among_words(self, line: Line) -> None:
         """Whoever writes "forward" in letters may well mean "and then" by an arrow."""
-        arrows = [
-            card
-            for card in line.cards
-            if any(arrow in card.word for arrow in _POINTING_ON) and not _is_run_together(card.word)
-        ]
+        pointing = (card for card in line.cards if not _POINTING_ON.isdisjoint(card.word))
+        arrows = [card for card in pointing if not _is_run_together(card.word)]
         if not arrows:
             return
         text = " ".join(card.word for card in line.cards)

@@ -15,7 +15,6 @@ from robodrive.model.turn import Turn
 from robodrive.solvers.base import Hint, OutOfTimeError, Question, Search, Solver
 from robodrive.text import Message, Text
 
-LEVELS = OPPONENT.levels
 _MOVES_AHEAD = dict(zip(OPPONENT.levels, (1, 2, 32), strict=True))
 """`easy` takes a win that it sees, and never looks at the reply."""
 

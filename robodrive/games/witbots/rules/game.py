@@ -21,8 +21,6 @@ from robodrive.text import Message, Name, card_name, did_you_mean, listed, quote
 TOKENS = {"forward": 2, "forward2": 1, "dash": 1, "left": 2, "right": 2, "x3": 1, "clear": 1}
 SLOTS = 4
 EVENT_LABEL = "event"
-TIMER_S = 45
-"""The optional time for choosing tokens."""
 
 
 @dataclass(frozen=True, slots=True)
