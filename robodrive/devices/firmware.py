@@ -192,7 +192,7 @@ class FirmwareDriver(Driver):
                     "devices.other-firmware",
                     address=address,
                     found=welcome.make,
-                    expected=self.make.name,
+                    expected=self.vocabulary.name,
                 ),
             )
         if name is not None and welcome.name.casefold() != name.casefold():

@@ -16,4 +16,4 @@ def defines(header):
 
 def built_image(name):
     """The committed file, such as "rover.hex"."""
-    return ROOT / "robodrive" / "makes" / Path(name).stem / "images" / name
+    return ROOT / "robodrive" / "makes" / name.partition(".")[0] / "images" / name
