@@ -7,6 +7,9 @@ import pytest
 from tests.support.cli import cli, cli_process, cli_started, write_game
 from tests.support.emulator import emulated
 from tests.support.games import turtles_board
+from tests.support.language import english
+
+pytestmark = pytest.mark.usefixtures("language")
 
 
 @pytest.fixture
@@ -75,7 +78,7 @@ def test_emulate_serves_ports_in_a_row_and_can_be_started_again_under_a_game(tmp
             first.process.wait()
             with emulated(board, "--port", port) as second:
                 _, told = driving.communicate()
-                assert (driving.returncode, "It restarted" in told) == (3, True), told
+                assert (driving.returncode, "It restarted" in english(told)) == (3, True), told
                 assert cli_process(*run, "--resume", journal).status == 0
                 assert second.truth()["x_mm"] == pytest.approx(270, abs=15)
 

@@ -8,6 +8,8 @@ import pytest
 import robodrive
 from tests.support.cli import cli
 
+pytestmark = pytest.mark.usefixtures("language")
+
 SAMPLES = Path(__file__).with_name("format-1")
 
 

@@ -22,7 +22,10 @@ from robodrive.sim.mat_lines import Line, MatLines
 from tests.support.cli import cli, write_game
 from tests.support.crowds import drive_game
 from tests.support.games import trace_of, turtles_board
+from tests.support.language import english, matching
 from tests.support.meddled_runs import MISHAPS, clean_run, first_firmware, meddled_run
+
+pytestmark = pytest.mark.usefixtures("language")
 
 BEND = turtles_board("..J/.../...", beep="a1 north"), "FFRFF"
 """Its drives begin at about 0.6, 4.7, 10.4 and 14.5 s, its turn at 8.8, and its cheer at 18.6."""
@@ -68,9 +71,9 @@ def test_a_clean_run_is_confirmed_by_sensors():
 def test_with_nobody_there_a_mishap_ends_in_unsure(fault, said, last_seen):
     run = play(BEND, fault).run
     assert (run.fault.code, run.confirmed_by) == ("unsure", {"beep": "wheels"})
-    assert said in run.fault.message
-    assert f"Beep was last seen on {last_seen}," in run.fault.message
-    assert "Beep is" not in run.fault.message
+    assert said in english(run.fault.message)
+    assert f"Beep was last seen on {last_seen}," in english(run.fault.message)
+    assert "Beep is" not in english(run.fault.message)
 
 
 @pytest.mark.parametrize("fault", ["picked-up@6", "carried=2@9", "picked-up@19", "picked-up"])
@@ -97,7 +100,7 @@ def test_reversing_is_watched_too():
 def test_a_robot_that_is_moved_while_it_waits_stops_the_others(fault):
     lanes = turtles_board(".J../...J/....", beep="a2 east", dot="a3 east"), "dot: F\nbeep: FFF"
     run = play(lanes, f"dot:{fault}").run
-    assert (run.fault.code, run.fault.message[:4]) == ("unsure", "Dot:")
+    assert (run.fault.code, english(run.fault.message)[:4]) == ("unsure", "Dot:")
     assert (run.seconds < 10, run.commands) == (True, 2)
 
 
@@ -114,7 +117,7 @@ def test_squares_of_the_wrong_size_are_noticed():
         world.floor.bodies["beep"].x_mm = world.floor.bodies["beep"].y_mm = 75
 
     run = play((turtles_board("...J"), "FFF"), first=shrink).run
-    assert (run.fault.code, "square_mm" in run.fault.message) == ("unsure", True)
+    assert (run.fault.code, "square_mm" in english(run.fault.message)) == ("unsure", True)
 
 
 @pytest.mark.parametrize("east_mm", [-30, 0, 30])
@@ -148,7 +151,7 @@ def test_a_faint_line_is_only_a_warning(share, build):
     assert (result.run.fault, result.run.truth) == (None, {"beep": "c3 east"})
     assert codes(result) == ["line-missed"]
     warning = result.warnings[0]
-    assert (warning.where.column, "on its way to a3" in warning.message) == (2, True)
+    assert (warning.where.column, "on its way to a3" in english(warning.message)) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +194,7 @@ def test_a_move_that_fails_twice_is_made_by_hand():
 def test_with_the_referee_a_doubt_fails_a_dry_run():
     run = drive_game(*BEND, options=DriveOptions(faults=("stall=4@5",)))[0].run
     assert run.fault.code == "unsure"
-    assert run.fault.message.endswith("In the simulator, Beep is on a2, facing north.")
+    assert english(run.fault.message).endswith("In the simulator, Beep is on a2, facing north.")
 
 
 def live(game, person, scenario, *faults):
@@ -215,7 +218,7 @@ def test_stop_ends_the_run_while_a_person_is_being_asked_and_the_doubt_stands():
         await asyncio.sleep(20)
         await session.stop()
         with pytest.raises(
-            DeviceError, match=r"did not turn.*Beep was last seen on a3, facing north"
+            DeviceError, match=matching(r"did not turn.*Beep was last seen on a3, facing north")
         ):
             await following
         assert session.progress.halted.fault.code == "unsure"
@@ -264,7 +267,7 @@ def test_a_robot_that_was_carried_off_is_carried_to_its_start_too(game, first_cu
     asked = []
 
     async def person(session, cue):
-        asked.append(str(cue.text))
+        asked.append(english(cue.text))
 
     async def scenario(session, turn, effects):
         for played in trace_of(*game).turns:
@@ -305,7 +308,7 @@ def test_a_fault_that_comes_during_the_last_look_is_not_lost():
             return await look()
 
         driver.witness.look = look_and_fail
-        with pytest.raises(DeviceError, match="It is flat"):
+        with pytest.raises(DeviceError, match=matching("It is flat")):
             await session.follow(turn, effects)
 
     live((LANES[0], "beep: L"), None, scenario)
@@ -315,7 +318,7 @@ def test_the_person_hears_of_a_robot_that_did_not_confirm_the_stop_for_a_doubt()
     told = []
 
     async def person(session, cue):
-        told.append(str(cue.text))
+        told.append(english(cue.text))
 
     async def scenario(session, turn, effects):
         driver = session.drivers["dot"]
@@ -340,7 +343,7 @@ def test_nothing_has_seen_a_robot_that_was_stopped_on_its_way():
 def test_a_rover_that_is_never_let_go_of_does_not_start():
     faults = [f"turned-left=2@{n / 5}" for n in range(40)]
     fault = play(BEND, *faults).run.fault
-    assert (fault.code, "not standing still" in fault.message) == ("unsure", True)
+    assert (fault.code, "not standing still" in english(fault.message)) == ("unsure", True)
 
 
 @pytest.mark.parametrize(
@@ -424,7 +427,7 @@ def test_with_only_its_replies_cut_it_may_be_anywhere_along_what_it_was_sent():
         0
     ].run
     assert run.truth["beep"] in ("c1 east", "d1 east", "e1 east")
-    assert run.fault.message.endswith(
+    assert english(run.fault.message).endswith(
         "Beep was last seen on b1, facing east, and may have gone as far as f1."
     )
 
@@ -446,7 +449,9 @@ def test_a_printed_mat_stops_nothing(seed):
 def test_a_witness_that_sees_it_on_another_square_raises_a_doubt():
     async def scenario(session, turn, effects):
         await session.drivers["dot"].witness.placed(Pose.parse("c2 east"))
-        with pytest.raises(DeviceError, match="seen on c2 east, and should be on a2 east"):
+        with pytest.raises(
+            DeviceError, match=matching("seen on c2 east, and should be on a2 east")
+        ):
             await session.witnesses.confirm()
 
     live((LANES[0], "beep: L"), None, scenario)
@@ -472,4 +477,4 @@ def test_a_look_that_crosses_with_a_move_on_a_slow_link_raises_no_doubt():
 def test_the_referee_minds_the_facing_too():
     options = DriveOptions(faults=("first-build", "stall=3"))
     fault = drive_game(BEND[0], "L", options=options)[0].run.fault
-    assert (fault.code, "should be on a1 west" in fault.message) == ("wrong-square", True)
+    assert (fault.code, "should be on a1 west" in english(fault.message)) == ("wrong-square", True)

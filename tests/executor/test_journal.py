@@ -14,7 +14,9 @@ from robodrive.model.grid import Pose
 from tests.support.cli import cli, write_game
 from tests.support.crowds import drive_game, true_poses
 from tests.support.games import turtles_board
-from tests.support.language import english
+from tests.support.language import english, matching
+
+pytestmark = pytest.mark.usefixtures("language")
 
 BOARD = turtles_board("..J/.C./.IJ", beep="a1 east", dot="a3 east")
 PROGRAM = "beep: XF\ndot: FF\nbeep: XFF"
@@ -32,8 +34,8 @@ def test_it_reads_back_what_happened(recorded):
     events = [event for event in parse_journal(data, "j").events if not isinstance(event, Planned)]
     assert [(type(e), e.time_s) for e in events] == [(type(e), round(e.time_s, 3)) for e in heard]
     tasks = [[e.task for e in each if isinstance(e, Finished)] for each in (events, heard)]
-    assert [replace(t, job=str(t.job.text)) for t in tasks[0]] == [
-        replace(t, job=str(t.job.text)) for t in tasks[1]
+    assert [replace(t, job=english(t.job.text)) for t in tasks[0]] == [
+        replace(t, job=english(t.job.text)) for t in tasks[1]
     ]
 
 
@@ -108,7 +110,7 @@ def test_the_journal_of_an_unfinished_run_on_hardware_is_never_replaced(recorded
 
 
 def test_a_newer_format_asks_for_an_upgrade(recorded):
-    with pytest.raises(InputError, match="Upgrade robodrive"):
+    with pytest.raises(InputError, match=matching("Upgrade robodrive")):
         parse_journal(recorded[0].replace(b'"format":1', b'"format":2'), "j")
 
 

@@ -18,6 +18,9 @@ from robodrive.model.grid import Pose
 from robodrive.sim.clock import run_virtual
 from tests.support.crowds import drive_game, random_crowd, random_turtles, true_poses
 from tests.support.games import trace_of, turtles_board
+from tests.support.language import english, matching
+
+pytestmark = pytest.mark.usefixtures("language")
 
 LANES = turtles_board("...J/...J", beep="a1 east", dot="a2 east")
 
@@ -68,7 +71,7 @@ def test_together_takes_as_long_as_the_longest_route():
 def test_one_fault_stops_all_and_says_where_each_is():
     options = DriveOptions(faults=("dot:bump@7",))
     result, session = drive_game(LANES, "beep: FFF\ndot: FFF", options=options, together=True)
-    message = result.run.fault.message
+    message = english(result.run.fault.message)
     assert message.startswith("Dot: ")
     assert "Beep was last seen between b1 and c1. Dot was last seen on c2, facing east." in message
     world = session.devices.world
@@ -87,7 +90,7 @@ def test_a_robot_on_the_wrong_square_is_a_fault():
 
     result, _ = drive_game(turtles_board("..../..J."), "FF", listener=shove)
     assert result.run.fault.code == "wrong-square"
-    assert "should be on b1 east, but is on b2 east" in result.run.fault.message
+    assert "should be on b1 east, but is on b2 east" in english(result.run.fault.message)
 
 
 def test_the_same_seed_repeats_a_faulty_run_exactly():
@@ -122,7 +125,9 @@ def live(scenario, **options):
         async with Session(parse_board(LANES), DriveOptions(**options), person=person) as session:
             await session.begin()
             await scenario(session, *trace_of(LANES, "beep: FFF").turns[0])
-            return true_poses(session), [str(cue.text) for cue in cues if cue.need is Need.SET_UP]
+            return true_poses(session), [
+                english(cue.text) for cue in cues if cue.need is Need.SET_UP
+            ]
 
     return run_virtual(main())
 
@@ -131,7 +136,9 @@ async def stop_in_mid_move(session, turn, effects):
     following = asyncio.create_task(session.follow(turn, effects))
     await asyncio.sleep(6)
     await session.stop()
-    with pytest.raises(DeviceError, match=r"Stopped\. Beep was last seen between b1 and c1"):
+    with pytest.raises(
+        DeviceError, match=matching(r"Stopped\. Beep was last seen between b1 and c1")
+    ):
         await following
     body = session.devices.world.floor.bodies["beep"]
     stopped_mm = body.x_mm
@@ -174,7 +181,7 @@ def test_after_a_fault_it_goes_on(fault):
 def test_a_fault_between_turns_stops_the_next_before_it_starts():
     async def scenario(session, turn, effects):
         await asyncio.sleep(4)
-        with pytest.raises(DeviceError, match="Dot: It restarted"):
+        with pytest.raises(DeviceError, match=matching("Dot: It restarted")):
             await session.follow(turn, effects)
 
     assert str(live(scenario, faults=("dot:reboot@1",))[0]["beep"]) == "a1 east"
@@ -187,7 +194,9 @@ def test_a_bump_at_any_moment_names_the_true_square(link_faults):
         options = DriveOptions(seed=1, faults=(*link_faults, f"bump@{hundredths / 100}"))
         result, session = drive_game(turtles_board("...J"), "FFF", options=options)
         pose = true_poses(session)["beep"]
-        assert f"way. Beep was last seen on {pose.square}, facing east." in result.run.fault.message
+        assert f"way. Beep was last seen on {pose.square}, facing east." in english(
+            result.run.fault.message
+        )
 
 
 def test_ctrl_c_during_a_fault_neither_cuts_the_stop_short_nor_hides_the_fault():
@@ -233,7 +242,7 @@ def test_the_button_stops_a_game_whatever_the_rover_is_doing(at_s):
 def test_a_press_between_turns_stops_the_next():
     async def scenario(session, turn, effects):
         await asyncio.sleep(3)
-        with pytest.raises(DeviceError, match="button"):
+        with pytest.raises(DeviceError, match=matching("button")):
             await session.follow(turn, effects)
         await session.go_on()
 

@@ -19,7 +19,10 @@ from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
 from tests.support.games import trace_of, turtles_board
+from tests.support.language import english
 from tests.support.rovers import rover_world, running
+
+pytestmark = pytest.mark.usefixtures("language")
 
 BOARD = parse_board(turtles_board("...J"))
 
@@ -40,7 +43,7 @@ class Mat:
         """`hands` has what the person does at each cue. With none, there is no terminal."""
 
         async def person(cue):
-            self.asked.append(str(cue.text))
+            self.asked.append(english(cue.text))
             hands.pop(0)()
 
         async def main():
@@ -80,7 +83,7 @@ def test_an_unattended_run_says_so_if_the_rover_was_left_elsewhere(mat, faults, 
     again = mat.run()
     [warning] = again.warnings
     assert (warning.code, again.run.confirmed_by) == ("not-put-back", {"beep": "wheels"})
-    assert f"Nobody has picked it up since, so it is still {where}." in warning.message
+    assert f"Nobody has picked it up since, so it is still {where}." in english(warning.message)
     mat.put_back()
     last = mat.run()
     assert (last.warnings, last.run.confirmed_by, mat.truth) == ((), {"beep": "sensors"}, "b1 east")
@@ -150,7 +153,7 @@ def test_a_double_tap_does_not_answer_a_request_to_put_the_winner_back(mat):
 )
 def test_going_home_by_hand_asks_again_until_the_rover_is_put_down(mat, before, why):
     async def person(cue):
-        mat.asked.append(str(cue.text))
+        mat.asked.append(english(cue.text))
         if len(mat.asked) == 4:
             mat.put_back()
         await asyncio.sleep(0.5)
@@ -172,7 +175,7 @@ def test_going_home_by_hand_asks_again_until_the_rover_is_put_down(mat, before, 
 
 def test_a_rover_that_was_never_put_back_is_asked_for_at_the_next_cue_too(mat):
     async def person(cue):
-        mat.asked.append(str(cue.text))
+        mat.asked.append(english(cue.text))
 
     async def main():
         options = DriveOptions({"beep": "serial:pretend"})

@@ -13,6 +13,9 @@ from robodrive.files.board import parse_board
 from robodrive.sim.clock import run_virtual
 from tests.support.crowds import drive_game
 from tests.support.games import trace_of, turtles_board
+from tests.support.language import matching
+
+pytestmark = pytest.mark.usefixtures("language")
 
 LANE = turtles_board(".I.J")
 
@@ -33,7 +36,7 @@ async def stopped_after(seconds, session, follow):
     following = asyncio.create_task(follow())
     await asyncio.sleep(seconds)
     await session.stop()
-    with pytest.raises(DeviceError, match="Stopped"):
+    with pytest.raises(DeviceError, match=matching("Stopped")):
         await following
 
 
@@ -89,7 +92,7 @@ def test_after_a_stop_nothing_moves_until_somebody_goes_on():
         await stopped_after(0.8, session, follow)
         heard = []
         session.listeners.append(heard.append)
-        with pytest.raises(DeviceError, match="Stopped"):
+        with pytest.raises(DeviceError, match=matching("Stopped")):
             await session.carry_out()
         assert not any(isinstance(event, Sending) for event in heard)
 
@@ -103,7 +106,7 @@ def test_a_stop_at_rest_that_is_not_confirmed_ends_the_next_turn():
 
         session.drivers["beep"].stop = unconfirmed
         await session.stop()
-        with pytest.raises(DeviceError, match="did not confirm"):
+        with pytest.raises(DeviceError, match=matching("did not confirm")):
             await follow()
 
     assert in_session(scenario).progress.commands_done == 0
@@ -116,7 +119,7 @@ def test_a_run_counts_as_halted_though_the_journal_cannot_say_so():
 
     async def scenario(session, follow):
         session.log.journal = full_disk
-        with pytest.raises(DeviceError, match="full"):
+        with pytest.raises(DeviceError, match=matching("full")):
             await follow()
         session.log.journal = None
 
@@ -128,6 +131,6 @@ def test_a_journal_that_has_grown_since_it_was_read_is_not_cut_back(tmp_path):
     drive_game(LANE, "L", journal=path)
     stale = load_journal(path)
     path.write_bytes(grown := path.read_bytes() + b"\n")
-    with pytest.raises(InputError, match="just added"):
+    with pytest.raises(InputError, match=matching("just added")):
         JournalWriter(path, stale)
     assert path.read_bytes() == grown

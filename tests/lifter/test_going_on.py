@@ -12,7 +12,10 @@ from robodrive.files.board import load_board
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
 from tests.support.games import trace_of
+from tests.support.language import english, matching
 from tests.support.lifters import at_table, block, nodes_of
+
+pytestmark = pytest.mark.usefixtures("language")
 
 BOARD = load_board("small-duel")
 MOVE = trace_of(BOARD.text, "c2 cw")
@@ -29,7 +32,7 @@ def test_a_stop_says_how_the_nodes_lie_and_going_on_leaves_them_right(after_s, s
             following = asyncio.create_task(session.follow(*MOVE.turns[0]))
             await asyncio.sleep(after_s)
             await session.stop()
-            with pytest.raises(DeviceError, match=said):
+            with pytest.raises(DeviceError, match=matching(said)):
                 await following
             session.attendant.stand_in.set_out = lambda scene, bodies: (
                 None
@@ -44,7 +47,7 @@ def test_steppers_that_stop_in_mid_move_are_not_reported_as_done():
     async def scenario(table):
         move = await table.carrying(block("c2 cw"))
         table.inject("motors-unpowered")
-        with pytest.raises(DeviceError, match=r"12 V supply.*put those of c2"):
+        with pytest.raises(DeviceError, match=matching(r"12 V supply.*put those of c2")):
             await move
 
     at_table(scenario)
@@ -79,7 +82,7 @@ def test_homing_keeps_the_record_and_a_move_by_hand_makes_it_unsure():
         assert (await table.driver.aftermath(move, settle=True)).done
         assert not (await table.driver.aftermath(replace(move, serial=8), settle=True)).done
         await table.driver.perform(block("a1 half"))
-        assert "cannot tell" in str((await table.driver.aftermath(move, settle=True)).by_hand)
+        assert "cannot tell" in english((await table.driver.aftermath(move, settle=True)).by_hand)
 
     at_table(scenario)
 
@@ -96,7 +99,7 @@ def test_a_node_that_sticks_as_it_is_put_back_needs_a_person():
         await asyncio.sleep(15)
         aftermath = await (await table.reconnected()).aftermath(move, settle=True)
         assert table.body.tray.carried
-        assert "off the lifter's head" in str(aftermath.by_hand)
+        assert "off the lifter's head" in english(aftermath.by_hand)
 
     at_table(scenario)
 
@@ -108,7 +111,7 @@ def test_an_emergency_stop_after_the_last_release_leaves_the_move_made():
         await table.until(lambda: not table.body.tray.carried)
         await asyncio.sleep(0.5)
         table.inject("emergency-stop=1")
-        with pytest.raises(DeviceError, match="has been turned"):
+        with pytest.raises(DeviceError, match=matching("has been turned")):
             await carrying
         assert (await table.driver.aftermath(move, settle=False)).done
 
@@ -129,7 +132,7 @@ def test_a_link_that_keeps_breaking_up_is_blamed_before_the_magnets_give_out():
 def test_a_restart_between_moves_blames_no_batteries():
     async def scenario(table):
         table.inject("reboot")
-        with pytest.raises(DeviceError, match="12 V supply"):
+        with pytest.raises(DeviceError, match=matching("12 V supply")):
             await table.driver.home()
 
     at_table(scenario)
@@ -142,5 +145,5 @@ def test_the_referee_fails_a_move_that_was_reported_but_not_made():
             session.drivers["lifter"].perform = lambda action: asyncio.sleep(0)
             await session.follow(*MOVE.turns[0])
 
-    with pytest.raises(DeviceError, match=r"The nodes on .* are wrong"):
+    with pytest.raises(DeviceError, match=matching(r"The nodes on .* are wrong")):
         run_virtual(main())

@@ -16,6 +16,8 @@ from tests.support.games import turtles_board
 from tests.support.pieces import shorten_timer
 from tests.support.terminal import at_terminal
 
+pytestmark = pytest.mark.usefixtures("language")
+
 
 def playing(tmp_path, *arguments):
     screen = {"COLUMNS": "120", "LINES": "30", "NO_COLOR": "1"}

@@ -48,6 +48,11 @@ def said(text, *, exact=False):
     return re.compile(rf"^\s*{pattern}\s*$" if exact else pattern)
 
 
+def matching(pattern):
+    """As `said`, for a regular expression with no classes of letters."""
+    return re.sub(r"(?<!\\)[A-Za-z]", lambda letter: _either(letter[0]), pattern)
+
+
 def english_left_in(shown, allowed=()):
     """Its words, but for squares such as "c4", single letters, and those that are `allowed`."""
     return sorted(set(re.findall(r"\b[A-Za-z]{2,}\b", shown)) - set(allowed))

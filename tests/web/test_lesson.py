@@ -24,8 +24,10 @@ from tests.support.classroom import Client, eventually, floor_of, serving
 from tests.support.cli import cli, cli_started
 from tests.support.emulator import emulated
 from tests.support.games import turtles_board
-from tests.support.language import english
+from tests.support.language import english, matching
 from tests.support.pieces import shorten_timer
+
+pytestmark = pytest.mark.usefixtures("language")
 
 LANE = turtles_board(". . J/. . .")
 WINNING = "forward forward left forward"
@@ -361,7 +363,7 @@ def test_when_witbots_timer_runs_out_the_round_is_played(tmp_path, monkeypatch):
 def test_robots_are_shared_out_and_fitted_to_each_board():
     shares = share_out(DriveOptions({"beep": "bo"}, FLEET), 2)
     assert [list(each.fleet_robots) for each in shares] == [["bo", "cy", "arm"], ["ada"]]
-    with pytest.raises(InputError, match="4 mats need a robot each"):
+    with pytest.raises(InputError, match=matching("4 mats need a robot each")):
         share_out(DriveOptions(fleet=FLEET), 4)
     named = DriveOptions({"beep": "socket://127.0.0.1:1"})
     assert fitted(named, load_board("first-fetch").start.scene).robots == {
@@ -374,13 +376,13 @@ def test_the_editor_gives_back_every_bundled_board_unchanged():
     for board in bundled_boards():
         drawing = json.dumps(editor.start_editing(board)["drawing"])
         again = editor.board_of(editor.Drawing.model_validate_json(drawing))
-        assert (again.start, again.title, again.hint) == (board.start, board.title, board.hint)
+        assert (again.start, *map(english, (again.title, again.hint))) == (board.start, board.title, board.hint)
 
 
 def test_the_pupils_address_is_the_schools_network():
     adapters = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth1", "169.254.3.4")]
     assert lan.likeliest([*adapters, ("wlan0", "10.4.0.9")]) == "10.4.0.9"
-    with pytest.raises(InputError, match="no local network"):
+    with pytest.raises(InputError, match=matching("no local network")):
         lan.likeliest(adapters[:1])
 
 
