@@ -176,7 +176,7 @@ def test_a_person_is_asked_to_put_it_back_and_the_run_goes_on():
     cues = []
     board, program = robodrive.parse_board(BEND[0]), robodrive.parse_program(BEND[1])
     result = robodrive.run(board, program, faults=["stall=4@5"], referee=False, on_cue=cues.append)
-    reason, request = cues[0].splitlines()[:2]
+    reason, request = english(cues[0]).splitlines()[:2]
     assert reason.startswith("Beep: It did not cross a line")
     assert request == "Put Beep in the middle of a2, facing north."
     assert (codes(result), result.run.truth) == (["put-back"], {"beep": "c3 east"})
