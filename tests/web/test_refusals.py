@@ -63,7 +63,7 @@ def test_pupils_need_the_token(ready):
 
 
 def test_a_name_never_chooses_a_path_or_a_card(ready):
-    folder = ready.room.lesson.folder
+    folder = ready.classroom.lesson.folder
     names = ["../../up", "a/b\\c:d", "x\nforward", "NUL", "Zoë 美", ""]
     for tablet, name in enumerate(names, 10):
         pupil = Client(ready.pupil_link, tablet)
@@ -112,7 +112,7 @@ def test_limits_hold(ready, monkeypatch):
     assert pupil.refused("lay", card="left") == "too-large"
     assert pupil.refused("run") == pupil.refused("hand-in") == "too-large"
     assert pupil.state["mats"][0]["game"]["turns"] == 0
-    monkeypatch.setattr(limits, "PUPILS", len(ready.room.pupils))
+    monkeypatch.setattr(limits, "PUPILS", len(ready.classroom.pupils))
     assert Client(ready.pupil_link, 99).refused("clear") == "too-large"
     monkeypatch.setattr(limits, "PUPIL_ACTIONS_A_SECOND", 0)
     assert pupil.refused("clear") == "too-fast"
