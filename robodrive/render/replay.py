@@ -16,7 +16,7 @@ from robodrive.games import find_game
 from robodrive.render import svg
 from robodrive.render.page import FOLDER
 from robodrive.render.page.frames import Animator, changing_frames, describe_board, true_place
-from robodrive.render.page.words import inline_json, worded_page
+from robodrive.render.page.words import worded_json, worded_page
 from robodrive.text import Message, Name, Text
 
 _LAST_FRAME_S = 0.5
@@ -56,7 +56,7 @@ def replay_page(journal: Journal) -> str:
         styles="".join(
             map(_read, [FOLDER / "board.css", FOLDER / "replay.css", of_game / "view.css"])
         ),
-        run=inline_json(run),
+        run=worded_json(run),
         modules=json.dumps({"imports": {script.name: _inlined(script) for script in scripts}}),
     )
 

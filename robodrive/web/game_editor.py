@@ -1,7 +1,5 @@
 """A game's `editor` part: what can be drawn on its boards, and how their files say it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, ClassVar
 

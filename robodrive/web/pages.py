@@ -1,7 +1,5 @@
 """The page and its files. They are read at the start, so no request ever names a path on disk."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from starlette.requests import Request

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from robodrive.classroom import limits
@@ -18,6 +17,7 @@ from robodrive.classroom.lesson import Classroom
 from robodrive.classroom.requests import Action, BoardChoice, Posted
 from robodrive.errors import InputError, RobodriveError
 from robodrive.files.board import Board
+from robodrive.render.page.words import worded_json
 from robodrive.text import Message
 from robodrive.web import editor
 from robodrive.web.guard import refusal
@@ -29,23 +29,13 @@ Endpoint = Callable[[Request], Awaitable[object]]
 _STATUSES = {"bad-request": 400, "too-large": 413, "too-fast": 429}
 
 
-class _WordedJson(JSONResponse):
-    """This is where a page's messages are put into words."""
-
-    def render(self, content: object) -> bytes:
-        return json.dumps(content, default=str, separators=(",", ":")).encode()
-
-
 def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
-    async def read(request: Request, kind: type[PostedT]) -> PostedT:
-        return await _read(request, kind, limits.TEACHER_REQUEST_BYTES)
-
     async def state(request: Request) -> object:
         await classroom.changes.wait_past(request.query_params.get("after"))
         return classroom.view()
 
     async def act(request: Request) -> object:
-        classroom.act(await read(request, Action))
+        classroom.act(await _read(request, Action))
         return classroom.view()
 
     async def stop(request: Request) -> object:
@@ -56,11 +46,11 @@ def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
         return classroom.course.view()
 
     async def choose(request: Request) -> object:
-        await classroom.choose(await read(request, BoardChoice))
+        await classroom.choose(await _read(request, BoardChoice))
         return classroom.view()
 
     async def program(request: Request) -> object:
-        game = classroom.mat((await read(request, Action)).mat).game
+        game = classroom.mat((await _read(request, Action)).mat).game
         return {"text": f"# board: {game.board.name}\n{game.source()}"}
 
     return _application(
@@ -73,7 +63,7 @@ def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
 
 def _editor_routes(classroom: Classroom, judge: editor.Judge) -> list[BaseRoute]:
     async def board_in(request: Request) -> Board:
-        return editor.board_of(await _read(request, editor.Drawing, limits.TEACHER_REQUEST_BYTES))
+        return editor.board_of(await _read(request, editor.Drawing))
 
     async def drawing(request: Request) -> object:
         return editor.start_editing(classroom.board)
@@ -113,18 +103,19 @@ def _application(routes: list[BaseRoute]) -> Starlette:
 
 
 def _api(method: str, **endpoints: Endpoint) -> list[BaseRoute]:
-    def as_json(endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
+    def route(name: str, endpoint: Endpoint) -> Route:
         async def respond(request: Request) -> Response:
-            return _WordedJson(await endpoint(request))
+            """This is where the messages in a reply are put into words."""
+            return Response(worded_json(await endpoint(request)), media_type="application/json")
 
-        return respond
+        return Route(f"/api/{name}", respond, methods=[method])
 
-    return [
-        Route(f"/api/{name}", as_json(each), methods=[method]) for name, each in endpoints.items()
-    ]
+    return [route(name, endpoint) for name, endpoint in endpoints.items()]
 
 
-async def _read(request: Request, kind: type[PostedT], most_bytes: int) -> PostedT:
+async def _read(
+    request: Request, kind: type[PostedT], most_bytes: int = limits.TEACHER_REQUEST_BYTES
+) -> PostedT:
     body = b""
     try:
         async for chunk in request.stream():

@@ -31,10 +31,6 @@ class Serving:
     teacher_link: str
     pupil_link: str | None
 
-    @property
-    def room(self) -> Classroom:
-        return self.classroom
-
 
 async def serve(
     lesson: Lesson, port: int, pupils_address: str | None, on_ready: Callable[[Serving], None]

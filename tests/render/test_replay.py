@@ -115,7 +115,10 @@ def test_a_bad_journal_or_a_slip_of_the_hand_loses_nothing(maze, capsys):
     stranger = journal.with_name("stranger.jsonl")
     before = journal.read_text()
     stranger.write_text(before.replace('"pieces":{"beep"', '"pieces":{"pi"'))
+    unknown = journal.with_name("unknown.jsonl")
+    unknown.write_text(before.replace('"game":"turtles"', '"game":"chess"'))
     for source, target, code in [
+        (unknown, journal.with_name("new.html"), "bad-journal"),
         (journal, journal, "cannot-write"),
         (maze[1], journal.with_name("new.html"), "bad-journal"),
         (stranger, journal.with_name("new.html"), "bad-journal"),

@@ -45,8 +45,6 @@ export class BoardView {
       Object.values(this.layers),
     );
     this.drawGround();
-    this.pieces = new Map();
-    this.tokens = [];
   }
 
   drawGround() {
@@ -64,17 +62,13 @@ export class BoardView {
     const out = 0.5 + this.rim / 2 / SIDE;
     const label = (place, text) =>
       svg("text", { transform: moveTo(place), "font-size": size }, text);
-    show(
-      this.layers.ground,
-      shades.map((d, shade) => svg("path", { d, class: `shade${shade}` })),
-      svg(
-        "g",
-        { "aria-hidden": "true" },
-        count(width).map((column) => label([column, -out], columnName(column))),
-        count(height).map((row) => label([-out, row], String(row + 1))),
-        label([(width - 1) / 2, height - 1 + out], say("page.north")),
-      ),
-    );
+    const labels = [
+      count(width).map((column) => label([column, -out], columnName(column))),
+      count(height).map((row) => label([-out, row], String(row + 1))),
+      label([(width - 1) / 2, height - 1 + out], say("page.north")),
+    ];
+    const squares = shades.map((d, shade) => svg("path", { d, class: `shade${shade}` }));
+    show(this.layers.ground, squares, svg("g", { "aria-hidden": "true" }, labels));
   }
 
   /** `truePlaces` overrule the frame for the pieces that they name. */
@@ -121,9 +115,8 @@ export class BoardView {
       if (drive && places[name]) {
         const goingBack = squares.length > 1 && sameSquare(squares.at(-2), drive.to);
         if (goingBack) squares.pop();
-        if (!squares.length || goingBack || sameSquare(squares.at(-1), frame.pieces[name])) {
-          squares.push(...(squares.length ? [] : [frame.pieces[name]]), places[name]);
-        }
+        if (!squares.length) squares.push(frame.pieces[name]);
+        if (goingBack || sameSquare(squares.at(-1), frame.pieces[name])) squares.push(places[name]);
       }
       return [this.board.cast[name].colour, squares.map(point).join(" ")];
     });
@@ -133,18 +126,13 @@ export class BoardView {
   }
 
   drawPieces(frame, places) {
-    for (const [name, element] of this.pieces) {
-      if (Object.hasOwn(places, name)) continue;
-      element.remove();
-      this.pieces.delete(name);
-    }
-    for (const [name, place] of Object.entries(places)) {
-      const { art, title } = this.board.cast[name];
-      if (!this.pieces.has(name)) {
-        this.pieces.set(name, svg("g", { "data-piece": name, role: "img" }));
-        this.layers.pieces.append(this.pieces.get(name));
-      }
-      const element = this.pieces.get(name);
+    const names = Object.keys(places);
+    showIfChanged(this.layers.pieces, names, () =>
+      names.map((name) => svg("g", { "data-piece": name, role: "img" })),
+    );
+    for (const element of this.layers.pieces.children) {
+      const name = element.dataset.piece;
+      const [{ art, title }, place] = [this.board.cast[name], places[name]];
       const cargo = Object.hasOwn(frame.cargo, name) && frame.cargo[name];
       const badge = hooksOf(this.board).badge(name);
       showIfChanged(element, cargo, () => [

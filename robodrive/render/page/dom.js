@@ -26,12 +26,8 @@ export const byId = (id) => document.getElementById(id);
 export const use = (art, attributes = {}) => svg("use", { href: `#art-${art}`, ...attributes });
 
 /** A picture from the sprite, on its own. */
-export const picture = (art, attributes = {}) =>
-  svg(
-    "svg",
-    { viewBox: "-50 -50 100 100", class: "picture", "aria-hidden": "true", ...attributes },
-    use(art),
-  );
+export const picture = (art) =>
+  svg("svg", { viewBox: "-50 -50 100 100", class: "picture", "aria-hidden": "true" }, use(art));
 
 /** Replace what an element holds. Focus stays with the child that has the same `data-key`. */
 export function show(parent, ...children) {

@@ -242,7 +242,3 @@ def changing_frames(animator: Animator, steps: Iterable[None]) -> Iterator[Json]
         if changes := {k: v for k, v in frame.items() if v is not shown[k] and v != shown[k]}:
             yield {"time_s": round(animator.time_s, 3), **changes}
         shown = frame
-
-
-def film(animator: Animator, heard: Iterable[events.Event]) -> Iterator[Json]:
-    return changing_frames(animator, map(animator, heard))

@@ -1,7 +1,5 @@
 """Turns as a tablet shows them: with no robots, and so with no events and no faults."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from robodrive.compiler.plan import Cue, Need, Plan

@@ -1,7 +1,5 @@
 """A game's `view` part: what its frames hold beyond the scene. See `hooks.js` for the page's."""
 
-from __future__ import annotations
-
 from robodrive.games import find_game
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Token

@@ -20,7 +20,7 @@ export const detail = (text) => text && html("p", { class: "detail" }, text);
 
 export function notice(kind, art, ...content) {
   const words = html("div", { class: "words" }, content);
-  return html("div", { class: `panel notice ${kind}` }, picture(art), words);
+  return html("div", { class: `panel row notice ${kind}` }, picture(art), words);
 }
 
 /** `choices` are pairs of a value and its words. */

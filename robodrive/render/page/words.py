@@ -1,7 +1,5 @@
 """A page's HTML, with its words: those in its markup, and the templates that `words.js` fills."""
 
-from __future__ import annotations
-
 import html
 import json
 import re
@@ -22,11 +20,11 @@ def worded_page(markup: str, **parts: str) -> str:
         return html.escape(str(Message(found[1]))).replace("$", "$$")
 
     text = re.sub(r"\{'([\w.-]+)'\}", worded, markup)
-    return Template(text).substitute(parts, sprite=svg.sprite(), words=inline_json(_templates()))
+    return Template(text).substitute(parts, sprite=svg.sprite(), words=worded_json(_templates()))
 
 
-def inline_json(data: object) -> str:
-    """Worded, and safe inside a script element."""
+def worded_json(data: object) -> str:
+    """It is safe inside a script element."""
     return json.dumps(data, default=str, separators=(",", ":")).replace("<", "\\u003c")
 
 

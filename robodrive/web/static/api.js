@@ -1,5 +1,6 @@
 // Talking to the server. Paths are relative, so a pupil's token is part of every one.
 
+import { html } from "../common/dom.js";
 import { say } from "../common/words.js";
 
 const RETRY_MS = 1000;
@@ -27,10 +28,8 @@ export const memory = {
   },
 };
 
-const randomWord = () =>
-  [...crypto.getRandomValues(new Uint8Array(16))]
-    .map((byte) => byte.toString(16).padStart(2, "0"))
-    .join("");
+const hex = (byte) => byte.toString(16).padStart(2, "0");
+const randomWord = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), hex).join("");
 
 const tablet = memory.read("tablet") ?? randomWord();
 memory.write("tablet", tablet);
@@ -38,10 +37,8 @@ memory.write("tablet", tablet);
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function request(path, options) {
-  const response = await fetch(`api/${path}`, {
-    ...options,
-    headers: { tablet, "content-type": "application/json" },
-  });
+  const headers = { tablet, "content-type": "application/json" };
+  const response = await fetch(`api/${path}`, { ...options, headers });
   if (response.ok) return response.json();
   const reason = await response.json().catch(() => null);
   throw new Refusal(reason?.message ?? say("web.failed"));
@@ -72,9 +69,7 @@ export async function watch(onState, onContact) {
 }
 
 export function download(name, text) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }

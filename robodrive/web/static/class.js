@@ -19,7 +19,7 @@ export function drawQueue({ busy }) {
   showIfChanged(byId("class"), [queue, busy], () => {
     const count = html("b", { class: "detail" }, say("web.waiting", { count: queue.length }));
     const list = html("ol", { "aria-label": say("web.queue") }, queue.map(item));
-    return queue.length > 0 && html("div", { class: "queue" }, count, list);
+    return queue.length > 0 && html("div", { class: "queue row" }, count, list);
   });
 }
 
@@ -32,7 +32,7 @@ const nameBox = html("input", {
 });
 const earlierNames = html("datalist", { id: "names" });
 const submit = button("web.hand-in", "icon-pupil", null, { type: "submit" });
-const form = html("form", { onsubmit: handIn }, nameBox, earlierNames, submit);
+const form = html("form", { class: "row", onsubmit: handIn }, nameBox, earlierNames, submit);
 
 function offerNames(names) {
   memory.write("names", names);
@@ -66,11 +66,8 @@ function qrCode(rows) {
     [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")),
   );
   const view = `-4 -4 ${rows.length + 8} ${rows.length + 8}`;
-  return svg(
-    "svg",
-    { class: "code", viewBox: view, role: "img", "aria-label": say("web.qr-code") },
-    svg("path", { d: dots.join("") }),
-  );
+  const about = { role: "img", "aria-label": say("web.qr-code") };
+  return svg("svg", { class: "code", viewBox: view, ...about }, svg("path", { d: dots.join("") }));
 }
 
 function dismissButton({ number, name }) {

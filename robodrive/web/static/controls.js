@@ -44,15 +44,15 @@ export function drawControls(mat) {
   }
   const timed = free && game.seconds_left !== null;
   showIfChanged(byId("controls"), [main, minor, timed], () => [
-    html("div", { class: "main" }, Object.entries(main).map(control), timed && timer()),
-    html("div", { class: "minor" }, Object.entries(minor).map(control)),
+    html("div", { class: "main tabs" }, Object.entries(main).map(control), timed && timer()),
+    html("div", { class: "minor tabs" }, Object.entries(minor).map(control)),
   ]);
   drawSeconds();
 }
 
 function timer() {
   const seconds = html("span", { id: "seconds" });
-  return html("span", { class: "timer", role: "timer" }, picture("icon-timer"), seconds);
+  return html("span", { class: "timer row", role: "timer" }, picture("icon-timer"), seconds);
 }
 
 function drawSeconds() {

@@ -37,7 +37,7 @@ class Editor {
     this.brush = offer.brushes.find((brush) => brush.art);
     this.edits = 0;
     this.canvas = html("div", { class: "canvas" });
-    this.tools = html("div", { class: "tools" });
+    this.tools = html("div", { class: "tools column" });
     this.verdict = html("div", { id: "verdict", role: "status" });
     const { data } = this.drawing;
     const text = (id, key, maxlength) => {
@@ -56,8 +56,8 @@ class Editor {
       }),
     );
     const texts = [text("web.title", "title", 60), text("web.advice", "hint", 300)];
-    const side = html("div", { class: "side" }, this.verdict, this.tools, texts, actions);
-    show(parent, html("div", { class: "editor" }, this.canvas, side));
+    const side = html("div", { class: "side column" }, this.verdict, this.tools, texts, actions);
+    show(parent, html("div", { class: "editor split" }, this.canvas, side));
   }
 
   async keep(then) {

@@ -1,6 +1,6 @@
 // A pupil's turn comes as frames, which the tablet plays by itself.
 
-import { wholeFrames, frameAt } from "../common/motion.js";
+import { frameAt, wholeFrames } from "../common/motion.js";
 
 export const playback = {
   seenId: undefined,
@@ -15,11 +15,10 @@ export const playback = {
     if (id === this.seenId) return;
     const firstSight = this.seenId === undefined;
     this.seenId = id;
-    this.current =
-      next && !firstSight
-        ? { ...next, frames: wholeFrames(next.frames), timeS: next.start_s, tickS: nowS }
-        : null;
-    if (this.current) this.pace(this.stepping);
+    this.current = null;
+    if (!next || firstSight) return;
+    this.current = { ...next, frames: wholeFrames(next.frames), timeS: next.start_s, tickS: nowS };
+    this.pace(this.stepping);
   },
 
   /** Play on for one card, or to the end. */

@@ -5,7 +5,7 @@ import { byId, html, picture, showIfChanged } from "../common/dom.js";
 import { playback } from "./playback.js";
 import { act, store } from "./store.js";
 
-const banner = html("div", { id: "banner" });
+const banner = html("div", { id: "banner", class: "row" });
 let view = null;
 let viewKey = null;
 let scheduled = false;
