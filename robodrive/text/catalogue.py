@@ -66,12 +66,12 @@ def _translations(language: str | None, folder: str | None) -> gettext.NullTrans
 
 @cache
 def _messages(area: str) -> dict[str, Entry]:
-    return {k: v for path in _areas()[area].glob("messages*.toml") for k, v in _read(path).items()}
+    return _read(_areas()[area])
 
 
 @cache
 def _areas() -> dict[str, Path]:
-    return {path.parent.name: path.parent for path in _files("messages*.toml")}
+    return {path.parent.name: path for path in _files("messages.toml")}
 
 
 def _files(name: str) -> list[Path]:
