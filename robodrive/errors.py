@@ -71,7 +71,7 @@ class RobodriveError(Exception):
     """The root of every exception that robodrive raises on purpose."""
 
     def __init__(self, code: str, message: Text, where: Where = NOWHERE) -> None:
-        super().__init__(code, message, where)
+        super().__init__(code, str(message), where)
         self.problem = Problem(code, message, where)
 
     @classmethod

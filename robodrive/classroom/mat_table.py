@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable
 
 from robodrive.classroom.hand_ins import HandIn, Queue
 from robodrive.classroom.requests import Action
 from robodrive.classroom.robots_view import robots_view
-from robodrive.classroom.table import Table
+from robodrive.classroom.table import Table, log_if_a_bug
 from robodrive.control.controller import State
 from robodrive.control.live_game import AnyGame, not_now
 from robodrive.control.robots import Robots
 from robodrive.control.session import Session
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.seating import is_simulated
-from robodrive.errors import RobodriveError
 from robodrive.executor.dispatch import Person
 from robodrive.executor.events import Event, Sampled
 from robodrive.render.art.catalogue import Cast
@@ -87,9 +85,8 @@ class MatTable(Table):
 
     def tick(self) -> None:
         robots = self.robots
-        if robots.failure and not isinstance(robots.failure, RobodriveError):
-            logging.getLogger(__name__).error("robodrive has a bug", exc_info=robots.failure)
-            robots.failure = None
+        log_if_a_bug(robots.failure)
+        robots.failure = None
         robots.notice_faults()
         if robots.state is State.READY:
             robots.cards_to_go = None  # What starts by itself is not stepped through.

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from robodrive.classroom import limits
 from robodrive.classroom.requests import Action
-from robodrive.control.controller import Controller, Pieces
+from robodrive.control.controller import Controller, News, Pieces, SearchFailed
 from robodrive.control.live_game import MAIN, AnyGame, Choice, HasOpponent
-from robodrive.errors import InputError
-from robodrive.games import all_games
+from robodrive.errors import InputError, RobodriveError
+from robodrive.games import all_special_moves
 from robodrive.model.position import Played
 from robodrive.render.page.frames import Json
 from robodrive.text import Message, quoted
@@ -35,7 +36,7 @@ class Table:
     ) -> None:
         self.game = game
         self.controller = Controller(
-            game, pieces, lambda news: changed(), timer_s=timer_s, vet=_vet, searches=searches
+            game, pieces, self._hear_news, timer_s=timer_s, vet=_vet, searches=searches
         )
         self._changed = changed
 
@@ -66,13 +67,18 @@ class Table:
                 "can_undo": game.can_undo,
                 "seconds_left": controller.seconds_left,
                 "computer_to_move": isinstance(game, HasOpponent) and game.computer_to_move,
-                **{f"can_{move}": move in game.special_moves for move in _special_moves()},
+                **{f"can_{move}": move in game.special_moves for move in all_special_moves()},
             },
             "notes": [warning.text for warning in controller.warnings[:_MOST_NOTES]],
             "hint": {"text": Message("classroom.thinking")} if controller.hinting else hint,
             "battery": None,
             **game.facts,
         }
+
+    def _hear_news(self, news: News) -> None:
+        if isinstance(news, SearchFailed):
+            log_if_a_bug(news.error)
+        self._changed()
 
     def _handlers(self, action: Action) -> dict[str, Callable[[], None]]:
         controller, game = self.controller, self.game
@@ -86,7 +92,7 @@ class Table:
             "undo": controller.undo,
             "restart": controller.restart,
             "hint": controller.ask_for_hint,
-            **dict.fromkeys(_special_moves(), lambda: controller.special_move(action.do)),
+            **dict.fromkeys(all_special_moves(), lambda: controller.special_move(action.do)),
         }
 
     def _lay(self, action: Action, line: str) -> None:
@@ -96,8 +102,9 @@ class Table:
         self.game.lay(action.card, action.slot, line)
 
 
-def _special_moves() -> list[str]:
-    return [move for game in all_games().values() for move in game.special_moves]
+def log_if_a_bug(error: BaseException | None) -> None:
+    if error and not isinstance(error, RobodriveError):
+        logging.getLogger(__name__).error("robodrive has a bug", exc_info=error)
 
 
 def _choice_view(choice: Choice) -> Json:

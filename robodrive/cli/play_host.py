@@ -13,6 +13,7 @@ from robodrive.control.controller import (
     Chose,
     Controller,
     News,
+    SearchFailed,
     State,
     StoppedError,
     TimeRanOut,
@@ -24,7 +25,7 @@ from robodrive.control.typed_play import read_place, typed_play_of
 from robodrive.errors import DeviceError, InputError
 from robodrive.files.card_advice import NoSuchWordError
 from robodrive.files.program import parse_program
-from robodrive.games import all_games
+from robodrive.games import all_special_moves
 from robodrive.model.effects import Noted
 from robodrive.model.position import Played
 from robodrive.model.turn import Line
@@ -52,8 +53,9 @@ class Host:
         self._unplayed = False
         """Whether piped cards wait for the end of their turn."""
         self._turns_to_recap: list[Played] = []
+        self._search_error: Exception | None = None
         self._warnings_shown = 0
-        self._moves = [move for game in all_games().values() for move in game.special_moves]
+        self._moves = all_special_moves()
         self._commands: dict[str, Callable[[], None]] = {
             "run": controller.run,
             "go": self._go_on,
@@ -71,6 +73,8 @@ class Host:
             case Chose(player):
                 self._unplayed = False
                 self._screen.notice(Message("cli.play-has-chosen", name=titled(player)))
+            case SearchFailed(error):
+                self._search_error = error
             case TurnsPlayed(turns):
                 self._unplayed, self._turns_to_recap = False, list(turns)
 
@@ -118,7 +122,7 @@ class Host:
                 self._save()
             elif controller.state is State.THINKING:
                 self._screen.refresh()
-                await self._typing.hold_time_while(lambda: controller.state is State.THINKING)
+                await self._wait_for_search()
                 self._unplayed = self._game.ready
             elif controller.state is State.STOPPED and not was_stopped:
                 self._raise_any_trouble()  # The timer's move, or the computer's, was refused.
@@ -141,6 +145,12 @@ class Host:
                 self._screen.notice(text)
         for warning in self._controller.warnings if turns else ():
             self._screen.notice(warning.text, "yellow")
+
+    async def _wait_for_search(self) -> None:
+        await self._typing.wait_for_search()
+        error, self._search_error = self._search_error, None
+        if error:
+            raise error
 
     def _raise_any_trouble(self) -> None:
         if trouble := self._robots.trouble:
@@ -183,8 +193,10 @@ class Host:
         if controller.hinting:
             if self._screen.forgets:
                 self._screen.notice(Message("cli.play-thinking"), "cyan")
-            await self._typing.hold_time_while(lambda: controller.hinting is not None)
-            self._screen.status.notices.clear()
+            try:
+                await self._wait_for_search()
+            finally:
+                self._screen.status.notices.clear()
             self._screen.notice(Message("cli.play-hint", hint=controller.hint), "bold cyan")
 
     def _go_on(self) -> None:

@@ -6,13 +6,12 @@ import asyncio
 import re
 import time
 from collections import deque
-from collections.abc import Callable
 from contextlib import nullcontext
 
 from robodrive.cli import keyboard
 from robodrive.cli.display import asking
 from robodrive.cli.play_screen import PlainScreen
-from robodrive.control.controller import Controller
+from robodrive.control.controller import Controller, State
 from robodrive.control.robots import Robots
 from robodrive.sim.clock import time_held
 
@@ -68,10 +67,10 @@ class Typing:
         finally:
             reading.cancel()
 
-    async def hold_time_while(self, condition: Callable[[], bool]) -> None:
-        """For a search, which takes real time."""
+    async def wait_for_search(self) -> None:
+        """It takes real time, so simulated time waits."""
         with time_held():
-            while condition():
+            while self._controller.hinting or self._controller.state is State.THINKING:
                 await self._next_change()
 
     async def watch_robots(self) -> None:

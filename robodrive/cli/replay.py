@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from robodrive.cli import options, output
 from robodrive.files.writing import refuse_other_kinds, refuse_to_replace, write_atomically
+from robodrive.text import Message
 
 
 def command(
@@ -29,4 +30,4 @@ def command(
     if as_json:
         output.emit({"format": 1, "file": str(file), "simulated": loaded.heading.simulated})
     else:
-        output.say(f"Wrote {file}. Open it in a web browser; it needs no other file.")
+        output.say(Message("cli.replay-wrote", file=file))

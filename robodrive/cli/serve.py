@@ -67,11 +67,10 @@ def command(
     from robodrive.web.server import serve
 
     if address and not lan:
-        raise InputError("bad-usage", "--address is for the pupils' link. Add --lan.")
+        raise InputError("bad-usage", Message("cli.serve-address-needs-lan"))
     nearest = next(filter(os.path.exists, [folder, *folder.absolute().parents]), folder)
     if lan and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        message = "Pupils' programs cannot be saved here. Give --folder a folder of your own."
-        raise InputError("cannot-write", message, Where(str(folder)))
+        raise InputError("cannot-write", Message("cli.serve-bad-folder"), Where(str(folder)))
     chosen = driving()
     first = _first_board(chosen.robots) if board is None else load_board(board)
     output.warn(first.warnings)

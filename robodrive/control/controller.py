@@ -89,7 +89,20 @@ class TurnsPlayed:
     turns: Sequence[Played]
 
 
-News = Changed | Chose | TimeRanOut | TurnsPlayed
+@dataclass(frozen=True, slots=True)
+class SearchFailed:
+    """For a hint, or for the computer's move."""
+
+    error: Exception
+
+
+News = Changed | Chose | TimeRanOut | TurnsPlayed | SearchFailed
+
+
+def problem_of(error: BaseException) -> Problem:
+    if isinstance(error, RobodriveError):
+        return error.problem
+    return Problem("bug", Message("control.bug", error=repr(error)))
 
 
 class StoppedError(InputError):
@@ -185,7 +198,7 @@ class Controller:
     def hold(self) -> None:
         """Call as the robots are told to stop: nothing may then start by itself, either."""
         computer_is_next = isinstance(self.game, HasOpponent) and self.game.computer_to_move
-        if computer_is_next or self.seconds_left is not None:
+        if computer_is_next or (self.timer.length_s and not self.game.ended):
             self._pieces.hold(STOPPED)
         self._stop_thinking()
 
@@ -241,8 +254,9 @@ class Controller:
     async def _think(self, game: HasOpponent) -> None:
         try:
             await game.think()
-        except RobodriveError as error:
-            self._pieces.hold(error.problem)
+        except Exception as error:
+            self._pieces.hold(problem_of(error))
+            self._tell(SearchFailed(error))
         self._thinking = None
         # A person may still have a choice to make in the computer's move.
         if self.state is State.READY and not self.game.choices:
@@ -258,8 +272,9 @@ class Controller:
         try:
             async with self._searches:
                 self.hint = await hint_async(self.game.board.game, self.game.position, question)
-        except RobodriveError as error:
-            self.hint = Hint(error.problem.text)
+        except Exception as error:
+            self.hint = Hint(problem_of(error).text)
+            self._tell(SearchFailed(error))
         self.hinting = None
         self._tell(Changed())
 

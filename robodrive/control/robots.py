@@ -13,14 +13,13 @@ from functools import partial
 from typing import NamedTuple
 
 from robodrive.compiler.plan import Cue, Need
-from robodrive.control.controller import State, StoppedError
+from robodrive.control.controller import State, StoppedError, problem_of
 from robodrive.control.session import Session
-from robodrive.errors import Problem, RobodriveError
+from robodrive.errors import Problem
 from robodrive.executor.dispatch import Person
 from robodrive.executor.events import STOPPED
 from robodrive.model.position import Played
 from robodrive.model.scene import Scene
-from robodrive.text import Message
 
 _CUE_NUMBERS = itertools.count(1)
 
@@ -155,10 +154,8 @@ class Robots:
     def _ended(self, job: asyncio.Task[None]) -> None:
         session, self._job = self.session, None
         self.failure = None if job.cancelled() else job.exception()
-        if isinstance(self.failure, RobodriveError):
-            self.trouble = self.failure.problem
-        elif self.failure:
-            self.trouble = Problem("bug", Message("control.bug", error=repr(self.failure)))
+        if self.failure:
+            self.trouble = problem_of(self.failure)
         elif session and self.trouble is STOPPED:
             if session.progress.halted:
                 self.trouble = session.progress.halted.problem

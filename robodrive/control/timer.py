@@ -9,15 +9,15 @@ from collections.abc import Callable
 class Timer:
     def __init__(self, length_s: float | None, clock: Callable[[], float] = time.monotonic) -> None:
         """With no length, it never runs."""
-        self._length_s = length_s
+        self.length_s = length_s
         self._clock = clock
         self._deadlines_s: dict[str, float] = {}
 
     def start(self, player: str) -> bool:
         """False if it has already started for them, or never runs."""
-        if not self._length_s or player in self._deadlines_s:
+        if not self.length_s or player in self._deadlines_s:
             return False
-        self._deadlines_s[player] = self._clock() + self._length_s
+        self._deadlines_s[player] = self._clock() + self.length_s
         return True
 
     def seconds_left(self, player: str) -> float | None:

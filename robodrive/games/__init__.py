@@ -80,6 +80,10 @@ def all_games() -> dict[str, Game]:
     return {game.name: game for game in games}
 
 
+def all_special_moves() -> list[str]:
+    return [move for game in all_games().values() for move in game.special_moves]
+
+
 def find_game(name: str, code: str = "bad-value", where: Where = NOWHERE) -> Game:
     """Raises InputError, with that code, if there is no such game."""
     games = all_games()

@@ -1,6 +1,7 @@
 import asyncio
 import inspect
 import threading
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -134,7 +135,7 @@ async def test_solving_awaits_its_progress_callback():
     async def on_progress(progress):
         raise SeenEnoughError
 
-    crates = turtles_board("/".join([".C" * 20, "." * 40] * 10 + ["." * 38 + "#.", "." * 39 + "J"]))
+    crates = turtles_board("/".join([".C" * 20, "." * 40] * 10 + ["." * 38 + "#J", "." * 39 + "#"]))
     hard = robodrive.parse_board(crates.replace("grid", "deck = false\ngrid", 1))
     with pytest.raises(SeenEnoughError):
         await robodrive.solve_async(hard, frog=True, time_limit_s=60, on_progress=on_progress)
@@ -171,3 +172,13 @@ def _finish(result):
 def test_faults_may_come_from_a_generator():
     with pytest.raises(robodrive.RunFault, match="bumped"):
         robodrive.run(_BOARD, _PROGRAM, faults=(fault for fault in ["bump@2"]))
+
+
+def test_problems_and_errors_hold_plain_strings():
+    with pytest.raises(robodrive.InputError) as refused:
+        robodrive.load_board("ice-gat")
+    problem = refused.value.problem
+    assert refused.value.args[1] == asdict(problem)["message"] == problem.message
+    assert type(problem.message) is str
+    assert problem == robodrive.Problem(problem.code, message=problem.message, where=problem.where)
+    assert replace(problem, message="Other words.").message == "Other words."

@@ -15,8 +15,8 @@ from robodrive.executor.events import Halted
 from robodrive.files.board import load_board, parse_board
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
-from tests.support.classroom import Client, serving
-from tests.support.cli import cli_process, write_game
+from tests.support.classroom import Client, eventually, serving
+from tests.support.cli import cli, cli_process, write_game
 from tests.support.games import turtles_board
 from tests.support.language import english
 from tests.support.pieces import IdlePieces
@@ -199,3 +199,42 @@ def test_a_saved_game_is_caught_up_with(tmp_path):
     board, saved = write_game(tmp_path, turtles_board(". . J", 'mode = "single"'), "forward")
     ran = cli_process("play", board, "--load", saved)
     assert "Beep: forward 1 square to b1 east" in ran.err
+
+
+def test_stop_holds_a_timed_game_before_its_timer_has_started():
+    game = start_game(load_board("first-fetch"), Settings(timer=True))
+    controller = Controller(game, IdlePieces(), lambda news: None, timer_s=45)
+    controller.hold()
+    controller.tick()
+    assert (controller.state, controller.seconds_left) == (State.STOPPED, None)
+
+
+@pytest.mark.parametrize(
+    ("search", "words"),
+    [
+        ("robodrive.control.controller.hint_async", ["ice-gate"]),
+        ("robodrive.games.rotodo.live.in_process", ["small-duel", "--computer", "grey"]),
+    ],
+)
+def test_a_search_that_crashes_ends_play_as_a_bug(monkeypatch, tmp_path, search, words):
+    async def crash(*_, **__):
+        raise KeyError("oops")
+
+    monkeypatch.setattr(search, crash)
+    (typed := tmp_path / "typed").write_text("hint\n")
+    with typed.open() as stdin:
+        monkeypatch.setattr("sys.stdin", stdin)
+        ran = cli("play", *words)
+    assert (ran.status, "oops" in ran.err) == (70, True)
+
+
+def test_on_the_page_a_search_that_crashes_is_shown_and_logged(monkeypatch, tmp_path, caplog):
+    async def crash(*_):
+        raise KeyError("oops")
+
+    monkeypatch.setattr("robodrive.control.controller.hint_async", crash)
+    with serving(LANE, tmp_path) as ready:
+        pupil = Client(ready.pupil_link)
+        pupil.act("hint")
+        eventually(lambda: "has a bug" in pupil.state["mats"][0]["hint"]["text"])
+    assert "oops" in caplog.text

@@ -1,6 +1,6 @@
 import pytest
-from robodrive.control.start import start_game
 
+from robodrive.control.live_game import start_game
 from robodrive.files.board import bundled_boards, parse_board
 from robodrive.games.turtles.solver.hints import hint
 from robodrive.solvers.api import solve
@@ -24,10 +24,11 @@ def follow_hints(board):
         question = Question(game.player, lines["main"], lines.get("frog", ()))
         advice = hint(game.position, question, Search(100))
         if advice.slot is not None:
-            for _ in lines["frog" if advice.frog else "main"][advice.slot :]:
-                game.take_back(frog=advice.frog)
+            line = "frog" if advice.frog else "main"
+            for _ in lines[line][advice.slot :]:
+                game.take_back(line=line)
         if advice.card or "Any card" in str(advice.text):
-            game.lay(advice.card or "left", frog=advice.frog)
+            game.lay(advice.card or "left", line=line)
         elif advice.slot is None:
             game.run()
     raise AssertionError(game.source())

@@ -376,7 +376,11 @@ def test_the_editor_gives_back_every_bundled_board_unchanged():
     for board in bundled_boards():
         drawing = json.dumps(editor.start_editing(board)["drawing"])
         again = editor.board_of(editor.Drawing.model_validate_json(drawing))
-        assert (again.start, *map(english, (again.title, again.hint))) == (board.start, board.title, board.hint)
+        assert (again.start, *map(english, (again.title, again.hint))) == (
+            board.start,
+            board.title,
+            board.hint,
+        )
 
 
 def test_the_pupils_address_is_the_schools_network():
