@@ -106,3 +106,8 @@ def test_the_table_counts_tiles_and_tells_hand_ins_apart(tmp_path):
     assert " ".join(lines[2].split()) == "June 5 (2.txt) won 3 (shortest)"
     assert lines[-1] == "1 of 2 won. The shortest program has 3 tiles."
     assert "\n'June 5," in (tmp_path / "out.csv").read_text(encoding="utf-8")
+
+
+def test_a_table_shows_a_pupils_name_as_it_was_typed(tmp_path):
+    (tmp_path / "one.txt").write_text("# pupil: [bold]Ann :smile:\nforward")
+    assert "[bold]Ann :smile:  " in cli("check", "first-steps", tmp_path).out

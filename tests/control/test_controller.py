@@ -1,6 +1,7 @@
 """The controller's states, with simulated robots on the virtual clock."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -9,12 +10,15 @@ from robodrive.control.controller import Controller, State, StoppedError
 from robodrive.control.live_game import Settings, start_game
 from robodrive.control.robots import Robots
 from robodrive.control.session import Session
+from robodrive.devices.base import Aftermath
 from robodrive.devices.options import DriveOptions
-from robodrive.errors import InputError
+from robodrive.errors import DeviceError, InputError
+from robodrive.executor.dispatch import PieceFault
 from robodrive.executor.events import Halted
 from robodrive.files.board import load_board, parse_board
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import parse_fault
+from robodrive.text import Message, sentences
 from tests.support.classroom import Client, eventually, serving
 from tests.support.cli import cli, cli_process, write_game
 from tests.support.games import turtles_board
@@ -238,3 +242,94 @@ def test_on_the_page_a_search_that_crashes_is_shown_and_logged(monkeypatch, tmp_
         pupil.act("hint")
         eventually(lambda: "has a bug" in pupil.state["mats"][0]["hint"]["text"])
     assert "oops" in caplog.text
+
+
+def test_after_a_stop_the_way_back_is_from_where_the_robots_are(no_way_back):
+    async def scenario(mat):
+        mat.run("forward")
+        await mat.robots.stop()
+        mat.controller.undo()
+        await mat.until(State.READY)
+        assert (mat.game.history, mat.truth) == ([], "a1 east")
+
+    at_a_mat(scenario, turtles_board(". . J"), attended=False)
+
+
+def test_robots_that_never_began_cannot_be_sent_back():
+    mat = Mat(LANE)
+    mat.robots.hold(DeviceError("no-answer", "It is off.").problem)
+    with pytest.raises(StoppedError):
+        mat.controller.restart()
+
+
+async def stop_in_mid_turn(mat):
+    mat.run("left left")
+    await asyncio.sleep(0.5)
+    await mat.robots.stop()
+    return mat.robots.session
+
+
+@pytest.mark.parametrize("news", [{"by_hand": "Free the head."}, {"done": True}])
+def test_a_confirmation_does_not_cover_what_the_robot_says_afterwards(news):
+    async def aftermath(action, *, settle):
+        return Aftermath("It has news.", **news)
+
+    async def scenario(mat):
+        (await stop_in_mid_turn(mat)).drivers["beep"].aftermath = aftermath
+        mat.robots.go_on(confirmed=True)
+        await mat.until(State.ASKING)
+        assert mat.robots.asked.cue.need is Need.SET_UP
+
+    at_a_mat(scenario, referee=False)
+
+
+def test_a_real_robot_that_was_not_put_back_is_asked_for_despite_a_confirmation():
+    async def left_elsewhere():
+        return [PieceFault.of("beep", DeviceError("unsure", "It was not lifted."))]
+
+    async def scenario(mat):
+        session = await stop_in_mid_turn(mat)
+        session.set_up = replace(session.set_up, simulated=False)
+        session.witnesses.left_elsewhere = left_elsewhere
+        mat.robots.go_on(confirmed=True)
+        await mat.until(State.ASKING)
+        assert english(mat.robots.asked.cue.why) == "Beep: It was not lifted."
+
+    at_a_mat(scenario)
+
+
+@pytest.mark.parametrize("method", ["aftermath", "stop"])
+def test_a_halt_does_not_repeat_what_its_fault_has_said(method):
+    said = Message("control.second-try")
+
+    async def perform(action):
+        raise DeviceError("stalled", sentences("It has stalled.", said))
+
+    async def say_it_again(*_, **__):
+        if method == "stop":
+            raise DeviceError("link-lost", said)
+        return Aftermath(said)
+
+    async def scenario(mat):
+        driver = mat.robots.session.drivers["beep"]
+        driver.perform = perform
+        setattr(driver, method, say_it_again)
+        mat.run("left")
+        await mat.until(State.STOPPED)
+        assert english(mat.robots.trouble).count("its second try") == 1
+
+    at_a_mat(scenario)
+
+
+def test_the_page_lays_nothing_on_a_pupils_program_and_limits_the_turns(monkeypatch, tmp_path):
+    monkeypatch.setattr("robodrive.classroom.limits.TURNS", 1)
+    with serving(turtles_board(". . J"), tmp_path) as ready:
+        teacher, pupil = Client(ready.teacher_link), Client(ready.pupil_link)
+        pupil.lay("left")
+        pupil.act("run")
+        assert pupil.refused("run") == "too-large"
+        pupil.act("hand-in", name="Ines")
+        teacher.at_rest()
+        teacher.act("next-pupil")
+        teacher.at_rest()
+        assert teacher.refused("lay", card="left") == "not-now"

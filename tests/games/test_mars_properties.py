@@ -1,6 +1,7 @@
 """What holds in every game of Witbots and MARI, and what the compiler relies on."""
 
 import pickle
+from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -92,3 +93,11 @@ def test_random_games_repeat_for_a_seed_and_rovers_do_meet():
     assert (random_witbots(3), random_mari(3)) == (random_witbots(3), random_mari(3))
     ends = [played(*random_witbots(seed, rovers=4, crowded=True)).end for seed in range(10)]
     assert any(len({pose.square for pose in end.pieces.values()}) < 4 for end in ends)
+
+
+@given(GAMES)
+def test_a_piece_moves_or_turns_once_at_each_address(game):
+    for _, effects in played(*game).turns:
+        moves = [effect for effect in effects if isinstance(effect, Moved | Turned)]
+        for one, following in pairwise(moves):
+            assert (one.piece, one.card.address) != (following.piece, following.card.address)

@@ -32,7 +32,8 @@ def running_order(line: Sequence[Card]) -> list[tuple[Card, int]]:
     """The tiles that a cycle runs, each with the number of times that it acts."""
     for index, card in enumerate(line):
         if card.word in ("stop", "mirror"):
-            back = reversed(line[:index]) if card.word == "mirror" else ()
+            mirrored = line[:index] if card.word == "mirror" else ()
+            back = (each.via(index) for each in reversed(mirrored))
             return [*with_repeats(line[:index]), (card, 1), *with_repeats(back)]
     return list(with_repeats(line))
 
