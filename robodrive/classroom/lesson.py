@@ -154,7 +154,7 @@ class Classroom:
             "next": self.course.after(self.key),
             "board": describe(self.board),
             "speed": self._speed,
-            "mats": [table.view() for table in self.mats],
+            "mats": [table.view() | self._about_board() for table in self.mats],
             "queue": [{"number": each.number, "name": each.name} for each in queue.waiting],
             "folder": queue.folder and str(queue.folder),
             "invitation": self.invitation,
@@ -197,11 +197,14 @@ class Classroom:
             "key": self.key,
             "board": describe(self.board),
             "solo": find_game(self.board.game).solo,
-            "mats": [table.view()],
+            "mats": [table.view() | self._about_board()],
             "name": table.name,
             "place": self.queue.place_of(tablet),
             "called": any(mat.pupil and mat.pupil.tablet == tablet for mat in self.mats),
         }
+
+    def _about_board(self) -> Json:
+        return {"key": self.key, "board": describe(self.board)}
 
     def _queue_for(self, key: str) -> Queue:
         if key not in self._queues:

@@ -59,7 +59,31 @@ def button(page, name):
 
 def press(page, *names):
     for name in names:
-        button(page, name).click()
+        tap(button(page, name))
+
+
+def tap(target):
+    """On purpose: the page does not take it for the second half of a double tap."""
+    target.page.evaluate("dispatchEvent(new Event('blur'))")
+    target.click()
+
+
+def double_tap(target, gap_ms=120):
+    """The second lands on whatever is there by then."""
+    target.page.evaluate("dispatchEvent(new Event('blur'))")
+    target.hover()
+    for wait_ms in (gap_ms, 0):
+        target.page.mouse.down()
+        target.page.mouse.up()
+        target.page.wait_for_timeout(wait_ms)
+
+
+def why_not(target):
+    """What the page says when something that is out of use is tapped."""
+    expect(target).to_have_attribute("aria-disabled", "true")
+    target.page.evaluate("dispatchEvent(new Event('blur'))")
+    target.click(force=True)
+    return target.page.locator("#toast")
 
 
 def lay(page, cards):

@@ -3,14 +3,24 @@
 import { html, picture } from "./dom.js";
 import { say } from "./words.js";
 
+/** With a `why`, a part is out of use, and a tap on it shows that reason. */
+export function unlessBarred({ why, ...attributes }) {
+  if (!why) return attributes;
+  const onclick = (event) => {
+    event.preventDefault();
+    document.dispatchEvent(new CustomEvent("refused", { detail: why }));
+  };
+  return { ...attributes, "aria-disabled": "true", onclick };
+}
+
 export function button(id, art, onclick, { label = say(id), kind = "", ...attributes } = {}) {
   const all = { type: "button", class: `button ${kind}`, "data-key": id, onclick, ...attributes };
-  return html("button", all, art && picture(art), html("span", {}, label));
+  return html("button", unlessBarred(all), art && picture(art), html("span", {}, label));
 }
 
 export function tab(key, pressed, onclick, content, attributes = {}) {
   const all = { class: "tab", "aria-pressed": pressed?.toString(), "data-key": key, onclick };
-  return html("button", { ...all, ...attributes }, content);
+  return html("button", unlessBarred({ ...all, ...attributes }), content);
 }
 
 export const tabs = (...content) => html("div", { class: "tabs" }, content);
@@ -41,7 +51,8 @@ export function stepper(key, face, { fewer, more, least, most }, value, set) {
     button(`${key} ${label}`, null, () => set(next), {
       label,
       "aria-label": name,
-      disabled: next < least || next > most,
+      "data-repeats": true,
+      why: (next < least || next > most) && say("page.range", { least, most }),
     });
   const parts = [step(value - 1, "−", fewer), html("b", {}, value), step(value + 1, "+", more)];
   return html("span", { class: "field stepper" }, face, parts);

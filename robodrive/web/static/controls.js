@@ -19,7 +19,7 @@ function run(oneCard) {
 /** Unless it is in PRESSES, a control's id is the action that it asks for. */
 function control([id, { words, enabled, kind, art = `icon-${id}` }]) {
   const press = PRESSES[id] ?? (() => act(id));
-  return button(words, art, press, { id, kind, "data-key": id, disabled: !enabled });
+  return button(words, art, press, { id, kind, "data-key": id, disabled: !enabled, "data-repeats": id === "step" });
 }
 
 export function drawControls(mat) {

@@ -15,6 +15,7 @@ import { closeSheet, openSheet, sheet } from "./sheet.js";
 import { drawStage } from "./stage.js";
 import { explained, receive, store } from "./store.js";
 import { drawTable } from "./table.js";
+import { ignoreDoubleTaps } from "./taps.js";
 
 async function saveGame() {
   const saved = await explained(post("program", { do: "save", mat: store.matIndex }));
@@ -27,7 +28,7 @@ function opener(id, art, fill) {
 }
 
 function drawMenu(mat) {
-  const [{ board, invitation }, played] = [store.state, mat.game.turns > 0];
+  const [{ board }, { invitation }, played] = [mat, store.state, mat.game.turns > 0];
   showIfChanged(byId("menu"), [sheet.id, played, board.editable, invitation], () => [
     sheet.id && button("web.back", "icon-undo", closeSheet),
     opener("web.boards", "icon-boards", pickerSheet),
@@ -47,7 +48,7 @@ function surfaceTrouble() {
 }
 
 store.redraw = () => {
-  const { board, role } = store.state;
+  const [{ board }, { role }] = [store, store.state];
   if (!store.isTeacher) playback.load(store.mat.film, performance.now() / 1000);
   const mat = playback.over(store.mat);
   document.body.className = `${role} ${store.state.solo === false ? "watching" : ""}`;
@@ -60,6 +61,7 @@ store.redraw = () => {
   sheet.update?.();
 };
 
+ignoreDoubleTaps();
 watch(receive, (trouble) => {
   byId("offline").hidden = !trouble;
   byId("offline").textContent = trouble ?? "";

@@ -33,7 +33,7 @@ function troubleNotice({ code, message, lines, urgent }) {
 
 export function drawNotice(mat) {
   const { game, trouble, cue, hint, notes, warnings, busy, paused, pupil, waiting, frame } = mat;
-  const { board, solo, queue } = store.state;
+  const [{ board }, { solo, queue }] = [mat, store.state];
   const next = !queue?.length && store.state.next;
   const player = playerOf(board, game.player ?? game.winners[0] ?? game.players[0]).art;
   const ofRobots = [trouble, cue, warnings, paused, mat.connecting];

@@ -11,7 +11,7 @@ import { explained, receive, store } from "./store.js";
 /** The timer and the opponent that the teacher has asked for, by game. */
 const wishes = {};
 
-export async function chooseBoard(key, game = store.state.board.game) {
+export async function chooseBoard(key, game = store.board.game) {
   const { timer, computer, level } = wishes[game] ?? {};
   const state = await explained(
     post("choose", { key, timer, ...(computer && { computer, level }) }),
@@ -67,5 +67,5 @@ export async function pickerSheet(parent) {
     const tiles = course.boards.filter(({ board }) => board.game === shown).map(tile);
     show(parent, tabs(games, choices), html("div", { class: "tiles" }, tiles));
   };
-  if (course) draw(store.state.board.game);
+  if (course) draw(store.board.game);
 }

@@ -9,7 +9,7 @@ import { act, showStatus, store } from "./store.js";
 const BATTERY = { max: 100, low: 20, optimum: 100, "aria-label": say("web.battery") };
 
 function drawRobot({ piece, name, linked, battery }) {
-  const { art, title = titled(piece) } = pieceOf(store.state.board, piece) ?? {};
+  const { art, title = titled(piece) } = pieceOf(store.board, piece) ?? {};
   const low = battery !== null && battery <= BATTERY.low;
   return html(
     "span",

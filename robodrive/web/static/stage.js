@@ -13,7 +13,7 @@ let scheduled = false;
 const nowS = () => performance.now() / 1000;
 
 export function drawStage(mat) {
-  const { board, key } = store.state;
+  const { board, key } = mat;
   if (viewKey !== JSON.stringify([key, board])) {
     [view, viewKey] = [new BoardView(board), JSON.stringify([key, board])];
     byId("stage").replaceChildren(view.element, banner);

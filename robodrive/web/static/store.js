@@ -17,8 +17,11 @@ export const store = {
   get mat() {
     return this.state.mats[this.matIndex] ?? this.state.mats[0];
   },
+  get board() {
+    return this.mat.board;
+  },
   get hooks() {
-    return hooksOf(this.state.board);
+    return hooksOf(this.board);
   },
   get isTeacher() {
     return this.state.role === "teacher";
@@ -28,7 +31,7 @@ export const store = {
 /** Replies can overtake each other, so an older state is dropped. */
 export function receive(state) {
   if (store.state && state.version <= store.state.version) return;
-  const turn = () => String([store.state.key, store.mat.game.player, store.mat.game.turns]);
+  const turn = () => String([store.mat.key, store.mat.game.player, store.mat.game.turns]);
   const before = store.state && turn();
   [store.state, store.receivedMs] = [state, performance.now()];
   if (store.matIndex >= state.mats.length) store.matIndex = 0;
@@ -50,6 +53,8 @@ export function toast(message) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.hidden = true), TOAST_MS);
 }
+
+document.addEventListener("refused", (event) => toast(event.detail));
 
 /** Resolves to the reply, or to null once a refusal has been shown. */
 export const explained = (asking) =>

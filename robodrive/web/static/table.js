@@ -65,7 +65,7 @@ function chooseGap(row, gap) {
 }
 
 export function drawTable(mat) {
-  const [{ game, hint }, { state, hooks, caret }] = [mat, store];
+  const [{ game, hint }, { board, hooks, caret }] = [mat, store];
   const watching = Boolean(mat.busy || mat.trouble || mat.waiting);
   byId("running").hidden = !watching;
   byId("rows").hidden = watching;
@@ -73,15 +73,15 @@ export function drawTable(mat) {
   byId("hand").hidden = Boolean(mat.trouble);
   if (watching) {
     const running = { lines: hooks.runningLines(mat), lit: mat.frame.lit };
-    showLines(byId("running"), mat.waiting ? { lines: mat.waiting } : running, state.board);
+    showLines(byId("running"), mat.waiting ? { lines: mat.waiting } : running, board);
     return;
   }
   const rows = [...hooks.rows(mat)].sort((a, b) => isMine(b, game) - isMine(a, game));
   const hand = handOf(game);
   const faces = [...rows.flatMap((row) => row.cards), ...hand.map(({ card }) => card)].map(faceOf);
-  const table = [state.key, rows, faces, game.player, game.winners, caret, hint];
+  const table = [mat.key, rows, faces, game.player, game.winners, caret, hint];
   showIfChanged(byId("rows"), table, () => [
-    hooks.aboveRows(game, state.board, act),
+    hooks.aboveRows(game, board, act),
     rows.map((row) => drawRow(row, game, hint)),
   ]);
   const looks = [hand, hand.map(({ card }) => faceOf(card)), caret.line, hint?.card];
@@ -111,7 +111,7 @@ function drawRow(row, game, hint) {
   return html(
     "div",
     { class: `line ${mine ? "mine" : "theirs"}`, "data-line": hasGaps && row.kind },
-    ownerLabel({ ...playerOf(store.state.board, row.player), ...row.owner }),
+    ownerLabel({ ...playerOf(store.board, row.player), ...row.owner }),
     html("div", { class: "cards" }, cards, open && gap(end, "card slot"), slots),
   );
 }
@@ -144,6 +144,7 @@ function drawChoice({ card, left, slots, frog_slots: secondSlots, note }, index,
     "aria-disabled": !usable && "true",
     "aria-keyshortcuts": index < 9 && String(index + 1),
     "data-key": card,
+    "data-repeats": true,
     onclick: () => lay(card),
     onpointerdown: draggable(drop),
   };
