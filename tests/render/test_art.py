@@ -20,6 +20,8 @@ from robodrive.render import svg
 from robodrive.render.art.cards import CARDS
 from robodrive.render.art.catalogue import Cast, art_of, card_picture, emblem, pictures
 from robodrive.render.art.plain import PLAIN
+from robodrive.render.art.pupils import PUPILS
+from robodrive.text import catalogue
 
 DRAWN = pictures().keys() - PLAIN.pictures.keys()
 
@@ -101,3 +103,10 @@ def test_a_piece_that_its_game_does_not_draw_is_plain():
 def test_an_unknown_game_is_not_drawn_as_another():
     with pytest.raises(InputError, match="chess"):
         Cast.of("chess", [])
+
+
+def test_a_large_class_has_a_picture_each_and_a_word_for_it():
+    assert len(PUPILS) == 36
+    assert {f"pupil-{noun}" for noun in PUPILS} <= pictures().keys()
+    named = {name for name in catalogue.names() if name.startswith("picture.")}
+    assert named == {f"picture.{noun}" for noun in PUPILS}

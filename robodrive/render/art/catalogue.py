@@ -13,6 +13,7 @@ from robodrive.render.art.groups import Picture
 from robodrive.render.art.icons import ICONS
 from robodrive.render.art.part import Art, Look, token_picture
 from robodrive.render.art.plain import PLAIN, plain_look
+from robodrive.render.art.pupils import PUPILS
 
 
 @cache
@@ -24,6 +25,7 @@ def art_of(game: str) -> Art:
 @cache
 def pictures() -> dict[str, Picture]:
     found = {**CARDS, **PLAIN.pictures, **{f"icon-{name}": icon for name, icon in ICONS.items()}}
+    found |= {f"pupil-{noun}": picture for noun, picture in PUPILS.items()}
     for game in all_games():
         found |= art_of(game).pictures
     return found

@@ -13,6 +13,7 @@ _CHILD = group(
     outlined("M-30 42C-30 2 30 2 30 42Z", colours.BLUE, _BOLD),
     outlined(oval(0, -18, 21), colours.YELLOW, _BOLD),
 )
+_SPEAKER = outlined("M-43 -15H-25L1 -38V38L-25 15H-43Z", colours.YELLOW, _BOLD)
 
 
 ICONS: dict[str, Picture] = {
@@ -52,6 +53,18 @@ ICONS: dict[str, Picture] = {
     ),
     "save": line("M0 -38V16M-22 -4L0 18L22 -4M-36 22V38H36V22", colours.INK, 11),
     "won": outlined(star(0, 4, 45), colours.YELLOW, 5),
+    "progress": group(
+        outlined(box(-42, 8, 24, 33), colours.PINK, _BOLD),
+        outlined(box(-12, -16, 24, 57), colours.YELLOW, _BOLD),
+        outlined(box(18, -41, 24, 82), colours.GREEN, _BOLD),
+    ),
+    "sound": group(_SPEAKER, line("M17 -15Q27 0 17 15M31 -30Q52 0 31 30", width=8)),
+    "muted": group(_SPEAKER, line("M18 -13L43 13M43 -13L18 13", colours.RED, 9)),
+    "pause": paired(outlined(box(-31, -36, 22, 72, 5), colours.YELLOW, _BOLD)),
+    "swap": group(
+        outlined("M-38 -30H14V-44L43 -22L14 0V-14H-38Z", colours.BLUE, _BOLD),
+        outlined("M38 30H-14V44L-43 22L-14 0V14H38Z", colours.YELLOW, _BOLD),
+    ),
     "timer": HOURGLASS,
     "lock": group(
         line("M-17 -6V-20A17 17 0 0 1 17 -20V-6", width=10),
