@@ -173,6 +173,10 @@ class Controller:
     def restart(self) -> None:
         self._rewind(self.game.restart)
 
+    def go_to(self, resume: Callable[[], None]) -> None:
+        """Have the pieces drive straight to wherever `resume` takes the game."""
+        self._rewind(resume)
+
     def ask_for_hint(self) -> None:
         """`hinting` lasts until `hint` has been found, or the cards change."""
         self.require_free(or_stopped=True)

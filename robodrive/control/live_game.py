@@ -7,11 +7,12 @@ A method that refuses raises InputError, in words for the players, and changes n
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from robodrive.errors import InputError
 from robodrive.files.board import Board
@@ -66,6 +67,16 @@ class Settings:
     level: str | None = None
     seed: int = 0
     """Fixes the computer's chance."""
+
+
+class Step(NamedTuple):
+    """One thing that a player does to the draft. A class folder stores these."""
+
+    do: Literal["choose", "clear", "lay", "run"]
+    word: str = ""
+    """The player to choose, or the card to lay."""
+    slot: int | None = None
+    line: str = MAIN
 
 
 class _Record(NamedTuple, Generic[PositionT, DraftT]):
@@ -135,6 +146,11 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
     @property
     def can_undo(self) -> bool:
         return bool(self._records)
+
+    @property
+    def event_seed(self) -> int:
+        """What fixes this game's chance, if it has any."""
+        return 0
 
     @property
     def special_moves(self) -> tuple[str, ...]:
@@ -223,6 +239,27 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
             if not self.ended:
                 self._play(turn)
 
+    def steps_to_draft(self) -> list[Step]:
+        """After `load` has played this game's turns, these make its cards lie as they do now."""
+        return [
+            Step("lay", row.cards[slot], slot, row.kind) for row in self.rows for slot in row.loose
+        ]
+
+    def resume(self, turns: Iterable[Turn], steps: Iterable[Step], event_seed: int) -> None:
+        """Become a game that was put away. The rules judge every turn and step again."""
+        self.restart()
+        self.start = self.position = cast(PositionT, self.start.seeded(event_seed))
+        self.load(turns)
+        for do, word, slot, line in steps:
+            if do == "choose":
+                self.choose_player(word)
+            elif do == "lay":
+                self.lay(word, slot, line)
+            elif do == "clear":
+                self.clear()
+            else:
+                self.run()
+
     def question(self) -> Question:
         """What to ask the solver for a hint, with the cards as they lie."""
         self._require_playing()
@@ -233,10 +270,13 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         return f"# expect: {self.position.outcome}\n{self._turns_as_text()}"
 
     def work_to_hand_in(self) -> str:
-        """As a program file with no comments."""
-        if not self._records:
+        """The turns played and the cards laid since, as a program file with no comments."""
+        trial = copy.copy(self)
+        trial._records = list(self._records)
+        trial._run_what_is_laid()
+        if not trial._records:
             raise not_now(Message("control.nothing-played"))
-        return self._turns_as_text()
+        return trial._turns_as_text()
 
     @abstractmethod
     def _choices(self) -> list[Choice]: ...
@@ -255,6 +295,10 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
 
     @abstractmethod
     def _run(self) -> Played | None: ...
+
+    def _run_what_is_laid(self) -> None:
+        if any(row.loose for row in self.rows):
+            self.run()
 
     def _draft_after(self, played: Played) -> DraftT:
         """Called with `position` already moved on."""

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from robodrive.control.live_game import Choice, HasOpponent, Live, LiveGame, Row, Settings, not_now
+from robodrive.control.live_game import (
+    Choice,
+    HasOpponent,
+    Live,
+    LiveGame,
+    Row,
+    Settings,
+    Step,
+    not_now,
+)
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.rotodo import OPPONENT
@@ -90,6 +99,10 @@ class LiveRotodo(LiveGame[Rotodo, _Draft], HasOpponent):
         if self.position.to_move is self._computer:
             super().undo()
         self._draft = _Draft()
+
+    def steps_to_draft(self) -> list[Step]:
+        """The computer's move is left out: it thinks again."""
+        return [] if self._draft.fixed else [Step("lay", card) for card in self._draft.cards]
 
     async def think(self) -> None:
         turn = await in_process(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from robodrive.control.live_game import (
@@ -12,6 +12,7 @@ from robodrive.control.live_game import (
     LiveGame,
     Row,
     Settings,
+    Step,
     inserted,
     not_now,
     removed,
@@ -83,6 +84,28 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
             raise not_now(Message("turtles.live-nothing-laid"))
         return (f"frog: {frog}\n" if frog else "") + f"{self.player}: {main}\n"
 
+    def load(self, turns: Iterable[Turn]) -> None:
+        for turn in turns:
+            *frog, main = (tuple(card.word for card in line.cards) for line in turn.lines)
+            turtle = turn.lines[-1].label or self.players[0]
+            if self.start.modes.get(turtle) is Mode.PROGRAM and not self.ended:
+                if main == ("bug",) and self.position.last:
+                    self.special_move("bug")
+                    continue
+                # Laid first, so that undoing the turn leaves its cards on the table.
+                laid = {(turtle, MAIN): main, (turtle, FROG): frog[0] if frog else ()}
+                self._draft = _Draft(turtle, {**self._draft.lines, **laid})
+            super().load([turn])
+
+    def steps_to_draft(self) -> list[Step]:
+        steps = []
+        for turtle in self._still_playing:
+            steps += [Step("choose", turtle), Step("clear")]
+            for line in (MAIN, FROG):
+                cards = self._draft.lines.get((turtle, line), ())
+                steps += [Step("lay", card, None, line) for card in cards]
+        return steps and [*steps, Step("choose", self.player)]
+
     def special_move(self, name: str) -> Played:
         """Bug: the turtle that has just played goes back, and goes again."""
         if name != "bug":
@@ -100,6 +123,24 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
     @property
     def _has_frog(self) -> bool:
         return self.mode is Mode.PROGRAM and (self.start.deck or DECK)["frog"] > 0
+
+    @property
+    def _still_playing(self) -> list[str]:
+        """In the order of their turns, from the one whose turn it is."""
+        first = self.players.index(self.player)
+        order = self.players[first:] + self.players[:first]
+        return [turtle for turtle in order if turtle not in self.position.winners]
+
+    def _run_what_is_laid(self) -> None:
+        """Every turtle's. A program that missed is still on the table, and is not run twice."""
+        last = {self._turtle_of(played): str(played.turn) for played in self.history}
+        for turtle in self._still_playing:
+            if turtle in self.position.winners:  # Another's win has set off its held cards.
+                continue
+            self.choose_player(turtle)
+            was_run = self.mode is Mode.PROGRAM and last.get(turtle) == str(self._turn)
+            if (self._line() or self._line(FROG)) and not was_run:
+                self.run()
 
     def _line(self, line: str = MAIN) -> tuple[str, ...]:
         return self._draft.lines.get((self.player, line), ())
@@ -163,10 +204,14 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
             raise not_now(Message("turtles.live-has-jewel", name=titled(name)))
         return replace(self._draft, player=name)
 
-    def _run(self) -> Played:
+    @property
+    def _turn(self) -> Turn:
         main = Line(self.player, tuple(map(Card, self._line())))
         frog = Line(f"{self.player} frog", tuple(map(Card, self._line(FROG))))
-        return self._play(Turn((frog, main) if frog.cards else (main,)))
+        return Turn((frog, main) if frog.cards else (main,))
+
+    def _run(self) -> Played:
+        return self._play(self._turn)
 
     def undo(self) -> None:
         super().undo()

@@ -12,6 +12,7 @@ from robodrive.control.live_game import (
     LiveGame,
     Row,
     Settings,
+    Step,
     Timed,
     inserted,
     not_now,
@@ -61,6 +62,17 @@ class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
             else:
                 rows.append(Row(name, (_HIDDEN,) * len(cards), size=SLOTS))
         return rows
+
+    @property
+    def event_seed(self) -> int:
+        return self.start.event_seed
+
+    def steps_to_draft(self) -> list[Step]:
+        steps = []
+        for name, tokens in self._draft.lines.items():
+            steps += [Step("choose", name), *(Step("lay", token) for token in tokens)]
+            steps += [Step("run")] if name in self._draft.done else []
+        return steps and [*steps, Step("choose", self.player)]
 
     def run_by_chance(self) -> Played | None:
         spare = [choice.card for choice in self.choices for _ in range(choice.left or 0)]
