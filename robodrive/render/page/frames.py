@@ -92,6 +92,7 @@ class Animator:
         self._turn: Turn | None = None
         self._lines: list[Json] = []
         self._spot: tuple[int, int] | None = None
+        self._via: tuple[int, ...] = ()
         self._earlier_cards = 0
 
     def __call__(self, event: events.Event) -> None:
@@ -108,6 +109,8 @@ class Animator:
                 self._halted, self._caption = True, event.problem.text
             case events.Resumed():
                 self._halted, self._motions, self._caption = False, {}, ""
+                if event.abandoning:
+                    self._turn_of_task.clear()
             case events.Sampled(poses):
                 self._truth |= poses
 
@@ -116,6 +119,8 @@ class Animator:
         self._glides = [glide for glide in self._glides if glide["start_s"] + _GLIDE_S > time_s]
 
     def expect(self, plan: Plan) -> None:
+        if not self._turn_of_task:  # The last words of the turn before are stale by now.
+            self._caption, self._card = "", None
         self._turn_of_task |= {task.id: plan.turn for task in plan.tasks}
         if plan.turn is None:
             self._trails = {}
@@ -126,6 +131,7 @@ class Animator:
             self._lay_out(turn)
         word = task.card.word if task.card else None
         self._spot, self._card = task.spot, word if f"card-{word}" in pictures() else None
+        self._via = task.card.address.via if task.card and task.spot else ()
         if isinstance(task.job, Command):
             self._caption = Message("page.doing", command=task.job.text)
             timing = {"start_s": round(self.time_s, 3), "seconds": round(task.seconds, 3)}
@@ -168,6 +174,7 @@ class Animator:
             "trails": self._trails,
             "lines": self._lines,
             "lit": self._spot and [self._spot[0], self._spot[1] + self._earlier_cards],
+            "via": self._via,
             "card": self._card,
             "caption": self._caption,
         }
