@@ -2,7 +2,7 @@
 
 from robodrive.model.tokens import NODES, Kind
 from robodrive.render.art.cards import card
-from robodrive.render.art.colours import BLUE, ORANGE, PURPLE, RED, SILVER, WHITE, YELLOW
+from robodrive.render.art.colours import DARK_PURPLE, LIGHT_BLUE, ORANGE, RED, SILVER, WHITE, YELLOW
 from robodrive.render.art.groups import Picture, group, mirrored
 from robodrive.render.art.part import Art, Glyph, Look, token_picture
 from robodrive.render.art.shapes import box, flat, line, outlined, oval, star
@@ -40,9 +40,9 @@ PART = Art(
         **{token_picture(k, side): _node(k, side) for k in sorted(NODES) for side in _SIDES},
         # A no-entry sign: this block may not be turned next.
         "marker": group(outlined(oval(0, 0, 42), RED, 6), flat(box(-26, -8, 52, 16), WHITE)),
-        "card-cw": card(PURPLE, group(_rotation(_QUARTER), y=4, scale=0.95)),
+        "card-cw": card(DARK_PURPLE, group(_rotation(_QUARTER), y=4, scale=0.95)),
         "card-ccw": card(YELLOW, mirrored(group(_rotation(_QUARTER), y=4, scale=0.95))),
-        "card-half": card(BLUE, group(_rotation(_HALF), y=5, scale=0.88)),
+        "card-half": card(LIGHT_BLUE, group(_rotation(_HALF), y=5, scale=0.88)),
         "card-up": card(SILVER, group(_node(Kind.UP_NODE, "white"), scale=0.85)),
     },
     emblem="main-node-white",

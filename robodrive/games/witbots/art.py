@@ -171,7 +171,7 @@ PART = Art(
         **{f"card-{name}": picture for name, picture in _EVENTS.items()},
         "obstacle": _OBSTACLE,
         "card-dash": card(
-            colours.TEAL,
+            colours.DARK_TEAL,
             outlined(box(-30, -40, 60, 11), tinted(colours.STEEL, 0.4)),
             outlined("M0 -26L22 -2H9V39H-9V-2H-22Z", colours.WHITE),
             paired(line("M-20 10V34M-31 4V22", colours.WHITE, 4)),

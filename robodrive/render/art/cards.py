@@ -64,11 +64,11 @@ def _stop() -> Picture:
 
 
 CARDS: dict[str, Picture] = {
-    "card-forward": card(colours.BLUE, arrow()),
+    "card-forward": card(colours.LIGHT_BLUE, arrow()),
     "card-left": card(colours.YELLOW, bend()),
-    "card-right": card(colours.PURPLE, mirrored(bend())),
+    "card-right": card(colours.DARK_PURPLE, mirrored(bend())),
     "card-forward2": card(
-        "#1f5cb0",
+        colours.DARK_BLUE,
         outlined("M0 -2L24 22H10V39H-10V22H-24Z", colours.WHITE),
         outlined("M0 -41L24 -17H10V-1H-10V-17H-24Z", colours.WHITE),
     ),
