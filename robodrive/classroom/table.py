@@ -6,20 +6,19 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 
 from robodrive.classroom import limits
 from robodrive.classroom.requests import Action
 from robodrive.control.controller import Controller, News, Pieces, SearchFailed
-from robodrive.control.live_game import MAIN, AnyGame, Choice, HasOpponent
+from robodrive.control.live_game import FROG, MAIN, AnyGame, Choice, HasOpponent
 from robodrive.errors import InputError, RobodriveError
 from robodrive.games import all_special_moves
-from robodrive.model.position import Played
+from robodrive.model.position import Outcome, Played
 from robodrive.render.page.frames import Json
-from robodrive.text import Message, quoted
+from robodrive.text import Message, Text, quoted
 
 _MOST_NOTES = 3
-_SECOND_LINE = "frog"
-"""The page's routes have only this name for a line besides the main one."""
 
 
 class Table:
@@ -50,7 +49,6 @@ class Table:
     def view(self) -> Json:
         """It gives away no hidden choice."""
         controller, game = self.controller, self.game
-        hint = controller.hint and asdict(controller.hint) | {"text": controller.hint.text}
         return {
             "game": {
                 "game": game.board.game,
@@ -62,17 +60,53 @@ class Table:
                 "winners": list(game.position.winners),
                 "turns": len(game.history),
                 "rows": [asdict(row) for row in game.rows],
+                "played": [asdict(row) for row in game.played_rows],
+                "remarks": game.remarks,
+                "why_not": self._why_not(),
                 "choices": [_choice_view(choice) for choice in game.choices],
                 "ready": game.ready,
                 "can_undo": game.can_undo,
                 "seconds_left": controller.seconds_left,
+                "timer": self._timer_view(),
                 "computer_to_move": isinstance(game, HasOpponent) and game.computer_to_move,
                 **{f"can_{move}": move in game.special_moves for move in all_special_moves()},
             },
             "notes": [warning.text for warning in controller.warnings[:_MOST_NOTES]],
-            "hint": {"text": Message("classroom.thinking")} if controller.hinting else hint,
+            "hint": self._hint_view(),
             "battery": None,
             **game.facts,
+        }
+
+    def _why_not(self) -> dict[str, Text]:
+        """By action: why the game would refuse it, whatever the robots are doing."""
+        game = self.game
+        attempts: dict[str, Callable[[], object]] = {
+            "run": game.require_ready,
+            "undo": game.undo,
+            **{move: partial(game.special_move, move) for move in all_special_moves()},
+        }
+        if game.position.outcome is not Outcome.LOST:
+            attempts["hint"] = game.question
+        if not any(row.loose for row in game.rows):
+            attempts["clear"] = game.take_back
+        return {name: why for name, attempt in attempts.items() if (why := game.why_not(attempt))}
+
+    def _hint_view(self) -> Json | None:
+        if self.controller.hinting:
+            return {"text": Message("classroom.thinking")}
+        if not (hint := self.controller.hint):
+            return None
+        tap = self.game.next_tap(hint)
+        return asdict(hint) | {"text": hint.text, "tap": tap and asdict(tap)}
+
+    def _timer_view(self) -> Json | None:
+        controller = self.controller
+        if not controller.timer.length_s:
+            return None
+        return {
+            "waits": controller.timer_waits,
+            "handing_over": controller.handing_over,
+            "seconds_to_come": controller.timer.seconds_to_come(self.game.player),
         }
 
     def _hear_news(self, news: News) -> None:
@@ -82,7 +116,7 @@ class Table:
 
     def _handlers(self, action: Action) -> dict[str, Callable[[], None]]:
         controller, game = self.controller, self.game
-        line = _SECOND_LINE if action.frog else MAIN
+        line = FROG if action.frog else MAIN
         return {
             "lay": lambda: controller.arrange(lambda: self._lay(action, line)),
             "take-back": lambda: controller.arrange(lambda: game.take_back(action.slot, line)),
@@ -92,6 +126,8 @@ class Table:
             "undo": controller.undo,
             "restart": controller.restart,
             "hint": controller.ask_for_hint,
+            "pause-timer": controller.pause_timer,
+            "resume-timer": controller.resume_timer,
             **dict.fromkeys(all_special_moves(), lambda: controller.special_move(action.do)),
         }
 
@@ -109,7 +145,7 @@ def log_if_a_bug(error: BaseException | None) -> None:
 
 def _choice_view(choice: Choice) -> Json:
     view = asdict(choice)
-    return view | {f"{_SECOND_LINE}_slots": view.pop("other_slots").get(_SECOND_LINE, ())}
+    return view | {f"{FROG}_slots": view.pop("other_slots").get(FROG, ())}
 
 
 def _vet(game: AnyGame, turns: Sequence[Played]) -> None:

@@ -7,7 +7,7 @@ It joins a game to the pieces that follow it, and is always in one of these stat
     THINKING    The computer is choosing its move, which it then runs.
     MOVING      The robots are carrying out a turn, or driving back after an undo.
     ASKING      A person must do something first, such as move a token. `Robots.cue_done` ends it.
-    PAUSED      Between two cards, when stepping. `run` goes on.
+    PAUSED      Between two cards, when stepping. `run` goes on, and `undo` turns back.
     STOPPED     After a fault or `stop`. Nothing moves until `Robots.go_on`, `undo` or `restart`.
 
     CONNECTING -> READY -> MOVING -> READY      any state but READY -> STOPPED, by `stop`
@@ -17,6 +17,9 @@ It joins a game to the pieces that follow it, and is always in one of these stat
 A turn is played by the rules first, so the game is ahead of the pieces until they are at rest.
 Whatever is refused raises InputError, and leaves both as they were. No method waits for the robots:
 the listener is told of every change, and `tick` starts what needs no person.
+
+A timer starts by itself for each player, until `pause_timer` is first called. From then on the game
+is `handing_over` before each player's go, and takes no card until `resume_timer`.
 """
 
 from __future__ import annotations
@@ -31,11 +34,11 @@ from robodrive.control.live_game import AnyGame, HasOpponent, Timed, not_now
 from robodrive.control.timer import Timer
 from robodrive.errors import InputError, Problem, RobodriveError
 from robodrive.executor.events import STOPPED
-from robodrive.model.position import Played
+from robodrive.model.position import Outcome, Played
 from robodrive.model.scene import Scene
 from robodrive.solvers.api import hint_async
 from robodrive.solvers.base import Hint, Question
-from robodrive.text import Message
+from robodrive.text import Message, titled
 
 T = TypeVar("T")
 
@@ -61,7 +64,7 @@ class Pieces(Protocol):
         """Start to carry out turns that were just played."""
 
     def go_back(self, scene: Scene) -> None:
-        """Start to return to an earlier scene."""
+        """Start to return to an earlier scene. The rest of a paused turn is dropped."""
 
     def hold(self, why: Problem) -> None:
         """Be STOPPED, as soon as nothing moves."""
@@ -126,6 +129,8 @@ class Controller:
         """`vet` may refuse turns that the rules allow. `searches` limits hints found at once."""
         self.game = game
         self.timer = Timer(timer_s)
+        self.timer_waits = False
+        """Whether each player says when their time starts."""
         self.hint: Hint | None = None
         self.hinting: asyncio.Task[None] | None = None
         self.warnings: list[Problem] = []
@@ -145,20 +150,40 @@ class Controller:
     def seconds_left(self) -> float | None:
         return self.timer.seconds_left(self.game.player)
 
+    @property
+    def handing_over(self) -> bool:
+        is_playing = self.state is State.READY and not self.game.ended
+        return self.timer_waits and is_playing and self.seconds_left is None
+
+    def pause_timer(self) -> None:
+        self.timer_waits = bool(self.timer.length_s)
+        self.timer.pause()
+        self._tell(Changed())
+
+    def resume_timer(self) -> None:
+        if self.handing_over:
+            self.timer.start(self.game.player)
+        self._tell(Changed())
+
     def arrange(self, change: Callable[[], T]) -> T:
         """Lay or pick up cards, or let another player go, by a method of the game."""
         self.require_free()
+        self._require_handed_over()
         with self.game.all_or_nothing():
             result = change()
-        self._drop_hint()
+        if not (self.hint and self.game.still_holds(self.hint)):
+            self._drop_hint()
         self._tell(Changed())
         return result
 
     def run(self) -> None:
+        self._require_handed_over()
         self._play(self.game.run)
 
     def special_move(self, name: str) -> None:
-        self._play(lambda: self.game.special_move(name))
+        """In a paused turn, the pieces go straight to where the move leaves them."""
+        make = self._rewind if self.state is State.PAUSED else self._play
+        make(lambda: self.game.special_move(name))
 
     def run_all(self, load: Callable[[], None]) -> None:
         """Have the pieces carry out a whole game from its start, which `load` plays."""
@@ -180,8 +205,11 @@ class Controller:
     def ask_for_hint(self) -> None:
         """`hinting` lasts until `hint` has been found, or the cards change."""
         self.require_free(or_stopped=True)
-        question = self.game.question()
-        self.hinting = self.hinting or asyncio.create_task(self._find_hint(question))
+        self._require_handed_over()
+        if self.game.position.outcome is Outcome.LOST:
+            self.hint = Hint(Message("control.hint-lost"), press="undo")
+        elif not (self.hinting or (self.hint and self.game.still_holds(self.hint))):
+            self.hinting = asyncio.create_task(self._find_hint(self.game.question()))
         self._tell(Changed())
 
     def tick(self) -> None:
@@ -193,7 +221,7 @@ class Controller:
             return
         if isinstance(game, HasOpponent) and game.computer_to_move:
             self._thinking = asyncio.create_task(self._think(game))
-        elif self.timer.start(game.player):
+        elif not self.timer_waits and self.timer.start(game.player):
             self._tell(Changed())
         elif isinstance(game, Timed) and self.seconds_left == 0:
             self._tell(TimeRanOut(game.player))
@@ -217,6 +245,11 @@ class Controller:
         if state not in (State.READY, State.THINKING, State.STOPPED):
             raise not_now(Message("control.busy"))
 
+    def _require_handed_over(self) -> None:
+        """A tap that comes too late for one player must not be taken as the next one's."""
+        if self.handing_over:
+            raise not_now(Message("control.handing-over", name=titled(self.game.player)))
+
     def _play(self, take_turn: Callable[[], Played | None]) -> None:
         self.require_free()
         player = self.game.player
@@ -233,8 +266,9 @@ class Controller:
         self._moved_on([warning for played in turns for warning in played.warnings])
         self._tell(TurnsPlayed(turns))
 
-    def _rewind(self, rewind: Callable[[], None]) -> None:
-        self.require_free(or_stopped=True)
+    def _rewind(self, rewind: Callable[[], object]) -> None:
+        if self.state is not State.PAUSED:
+            self.require_free(or_stopped=True)
         with self.game.all_or_nothing():
             rewind()
             self._pieces.go_back(self.game.position.scene)

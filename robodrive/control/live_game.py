@@ -20,7 +20,7 @@ from robodrive.games import all_games, find_game
 from robodrive.model.position import Outcome, Played, Position
 from robodrive.model.scene import Scene
 from robodrive.model.turn import Turn
-from robodrive.solvers.base import Question
+from robodrive.solvers.base import Hint, Question
 from robodrive.text import Message, Text, card_name, did_you_mean, listed, quoted, titled
 
 PositionT = TypeVar("PositionT", bound=Position)
@@ -28,6 +28,8 @@ DraftT = TypeVar("DraftT")
 
 MAIN = "main"
 """The line that every player has. A game may give them others, by other names."""
+FROG = "frog"
+"""The one other line that hints and the page's routes know of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,18 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
+class Tap:
+    """The one thing to press next, to follow a hint."""
+
+    do: str
+    """As the page's actions are named: "lay", "take-back", or a hint's `press`."""
+    card: str | None = None
+    slot: int | None = None
+    line: str = MAIN
+    player: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     event_seed: int = 0
     timer: bool = False
@@ -67,6 +81,8 @@ class Settings:
     level: str | None = None
     seed: int = 0
     """Fixes the computer's chance."""
+    fresh_events: bool = False
+    """Whether starting again shuffles the events anew."""
 
 
 class Step(NamedTuple):
@@ -123,7 +139,17 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         if winners := [titled(name) for name in self.position.winners]:
             return Message("control.win", count=len(winners), names=listed(winners))
         is_drawn = self.position.outcome is Outcome.DRAWN
-        return Message("control.draw" if is_drawn else "control.lost")
+        return self._why_drawn() if is_drawn else Message("control.lost")
+
+    @property
+    def played_rows(self) -> list[Row]:
+        """Cards of earlier turns that should stay in sight."""
+        return []
+
+    @property
+    def remarks(self) -> list[Text]:
+        """What has happened lately, and cannot be seen on the board."""
+        return []
 
     @property
     def ended(self) -> bool:
@@ -176,12 +202,23 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """An InputError in the block, as when the robots cannot follow, puts the game back."""
-        before = self.position, self._draft, list(self._records)
+        put_back = self._bookmark()
         try:
             yield
         except InputError:
-            self.position, self._draft, self._records = before
+            put_back()
             raise
+
+    def why_not(self, attempt: Callable[[], object]) -> Text | None:
+        """The words in which the game would refuse one of its methods. Nothing is changed."""
+        put_back = self._bookmark()
+        try:
+            attempt()
+        except InputError as refusal:
+            return refusal.problem.text
+        finally:
+            put_back()
+        return None
 
     def loose(self, line: str = MAIN) -> tuple[int, ...]:
         mine = (row.loose for row in self.rows if (row.player, row.kind) == (self.player, line))
@@ -192,7 +229,7 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         self._require_playing()
         loose = self.loose(line)
         if not loose or slot not in (None, *loose):
-            raise not_now(Message("control.nothing-to-take-back"))
+            raise not_now(self._why_fixed(slot) or Message("control.nothing-to-take-back"))
         self._draft = self._taken_back(loose[-1] if slot is None else slot, line)
 
     def clear(self, *lines: str) -> None:
@@ -211,11 +248,14 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         if name != self.player:
             self._draft = self._passed_to(name)
 
-    def run(self) -> Played | None:
-        """Play the cards as they lie. None if others must still choose theirs."""
+    def require_ready(self) -> None:
         self._require_playing()
         if reason := self._why_not_ready():
             raise not_now(reason)
+
+    def run(self) -> Played | None:
+        """Play the cards as they lie. None if others must still choose theirs."""
+        self.require_ready()
         return self._run()
 
     def special_move(self, name: str) -> Played:
@@ -265,6 +305,16 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
         self._require_playing()
         return self._question()
 
+    def next_tap(self, hint: Hint) -> Tap | None:
+        """None if the hint has only words."""
+        if hint.press:
+            return Tap(hint.press, player=hint.player)
+        return self._card_to_tap(hint)
+
+    def still_holds(self, hint: Hint) -> bool:
+        """Whether a hint of several taps is still right, now that the cards have changed."""
+        return False
+
     def source(self) -> str:
         """The game so far as a program file, without its `# board:` comment."""
         return f"# expect: {self.position.outcome}\n{self._turns_as_text()}"
@@ -309,6 +359,30 @@ class LiveGame(ABC, Generic[PositionT, DraftT]):
 
     def _question(self) -> Question:
         return Question(self.player)
+
+    def _card_to_tap(self, hint: Hint) -> Tap | None:
+        if hint.slot is None:
+            return None
+        line = FROG if hint.frog else MAIN
+        if in_the_way := [slot for slot in self.loose(line) if slot >= hint.slot]:
+            return Tap("take-back", slot=in_the_way[-1], line=line)
+        return Tap("lay", hint.card, hint.slot, line)
+
+    def _why_fixed(self, slot: int | None) -> Text | None:
+        """The rule that keeps a card on the table. No slot means the last."""
+        return None
+
+    def _why_drawn(self) -> Text:
+        return Message("control.draw")
+
+    def _bookmark(self) -> Callable[[], None]:
+        """A function that puts the game back as it is now."""
+        before = self.position, self._draft, list(self._records)
+
+        def put_back() -> None:
+            self.position, self._draft, self._records = before
+
+        return put_back
 
     def _turns_as_text(self) -> str:
         return "".join(f"{played.turn}\n" for played in self.history)

@@ -60,6 +60,10 @@ class Robots:
         self._job: asyncio.Task[None] | None = None
         self._goal: Scene | None = None
         """Where the robots are on their way back to."""
+        self._turning_back = False
+        """Whether the job is a paused turn that is being given up."""
+        self._paced = False
+        """Whether `cards_to_go` is for this turn only."""
 
     @property
     def state(self) -> State:
@@ -98,7 +102,11 @@ class Robots:
             raise StoppedError
         self.session.require_way_back(scene)
         self._goal, self.old_warnings = scene, len(self.session.warnings)
-        self._start(self._carry_on)
+        if self._job:
+            self._turning_back, self.asked = True, None
+            self._job.cancel()
+        else:
+            self._start(self._carry_on)
 
     def go_on(self, *, confirmed: bool = False) -> None:
         """`confirmed` says that the person was shown how to set the board up, and has done so."""
@@ -109,6 +117,7 @@ class Robots:
     def pace(self, *, one_card: bool) -> None:
         """Let one more card go, or all the rest."""
         self.cards_to_go = int(not self.busy) if one_card else None
+        self._paced = True
         if self.asked and self.state is State.PAUSED:
             self.asked.done.set()
 
@@ -154,13 +163,22 @@ class Robots:
     def _ended(self, job: asyncio.Task[None]) -> None:
         session, self._job = self.session, None
         self.failure = None if job.cancelled() else job.exception()
+        turning_back, self._turning_back = self._turning_back, False
+        halted = session and session.progress.halted
         if self.failure:
             self.trouble = problem_of(self.failure)
+        elif turning_back and halted and halted.fault:
+            self.trouble = halted.problem
+        elif turning_back and session and not self.trouble:
+            # Going on from a halt takes each robot as placed, so real ones are looked at first.
+            self._start(partial(self._carry_on, confirmed=session.simulated))
         elif session and self.trouble is STOPPED:
             if session.progress.halted:
                 self.trouble = session.progress.halted.problem
             elif session.progress.unfinished:  # Stop came before the job had begun.
                 self._start(session.stop, STOPPED)
+        if self._paced and not self.trouble:
+            self.cards_to_go, self._paced = None, False
         self._changed()
 
     async def _open(self, *, find: bool) -> None:

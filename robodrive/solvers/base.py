@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 from robodrive.files.program import Program
 from robodrive.model.position import PositionT
@@ -55,6 +55,10 @@ class Hint:
     unless the game puts cards in between others."""
     frog: bool = False
     """Whether that line is the frog line."""
+    press: Literal["run", "undo", "choose"] | None = None
+    """What to do, when it is not to lay or pick up a card."""
+    player: str = ""
+    """Whom to "choose" to go first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from robodrive.control.live_game import Choice, Live, LiveGame, Row, Settings, inserted
+from robodrive.control.live_game import Choice, Live, LiveGame, Row, Settings, Tap, inserted
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.mari.rules.game import Insertion, Mari
 from robodrive.model.position import Played
+from robodrive.solvers.base import Hint, Question
 from robodrive.text import Message, Text, sentences
 
 
@@ -47,7 +48,8 @@ class LiveMari(LiveGame[Mari, Insertion | None]):
         ]
 
     def _prompt(self) -> Text:
-        prompt = Message("mari.live-cycle", cycle=len(self.position.line) + 1)
+        cycle = len(self.position.line) + 1
+        prompt = Message("mari.live-run" if self._draft else "mari.live-cycle", cycle=cycle)
         if "partner" not in self.position.pieces:
             return prompt
         return sentences(prompt, Message(f"mari.live-battery-{self.position.battery}"))
@@ -65,6 +67,15 @@ class LiveMari(LiveGame[Mari, Insertion | None]):
 
     def _taken_back(self, slot: int, line: str) -> None:
         return None
+
+    def _why_fixed(self, slot: int | None) -> Message | None:
+        return Message("mari.live-tiles-stay") if self.position.line else None
+
+    def _question(self) -> Question:
+        return Question(self.player, self._draft.line if self._draft else ())
+
+    def _card_to_tap(self, hint: Hint) -> Tap | None:
+        return Tap("lay", hint.card, hint.slot) if hint.card else None
 
     def _run(self) -> Played:
         assert self._draft

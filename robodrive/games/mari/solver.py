@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from robodrive.errors import InputError
 from robodrive.games.mari.rules.game import Insertion, Mari, insertions, without
 from robodrive.games.mari.rules.level import Crew, Level, running_order
 from robodrive.limits import PROGRAM_CARDS
@@ -75,16 +76,34 @@ def solve(start: Mari, search: Search) -> Solution:
 
 
 def hint(position: Mari, question: Question, search: Search) -> Hint:
+    """What is `laid` is the whole line, with this cycle's tile in it."""
+    with search.share(0.5):
+        if _leads_to_a_win(position, question.laid, search):
+            return Hint(Message("mari.hint-run"), press="run")
     try:
         way = shortest_win(position, search)
     except OutOfTimeError:
         return Hint(Message("mari.hint-too-hard"))
     if way is None and position.line:
-        return Hint(Message("mari.hint-no-way-on"))
+        return Hint(Message("mari.hint-no-way-on"), press="undo")
     if way is None:
         return Hint(Message("mari.hint-no-way"))
-    tile, slot, _ = way[0]
+    tile, slot, line = way[0]
+    if line == question.laid:
+        return Hint(Message("mari.hint-run"), press="run")
     return Hint(_in_words(tile, slot, position.line), tile, slot)
+
+
+def _leads_to_a_win(position: Mari, line: tuple[str, ...], search: Search) -> bool:
+    laid = next((each for each in position.insertions if each.line == line), None)
+    if laid is None:
+        return False
+    try:
+        after = position.play(laid.turn).position
+    except InputError:  # It would run for too long.
+        return False
+    assert isinstance(after, Mari)
+    return bool(after.winners or shortest_win(after, search))
 
 
 def shortest_win(position: Mari, search: Search) -> list[Insertion] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from robodrive.control.live_game import (
@@ -12,6 +13,7 @@ from robodrive.control.live_game import (
     Row,
     Settings,
     Step,
+    Tap,
     not_now,
 )
 from robodrive.errors import InputError
@@ -21,13 +23,13 @@ from robodrive.games.rotodo.rules.game import Rotodo
 from robodrive.games.rotodo.rules.move import TURNS, UP, Move
 from robodrive.games.rotodo.rules.nodes import Side
 from robodrive.games.rotodo.solver import choose_flips, choose_turn
-from robodrive.model.effects import BlockRotated
+from robodrive.model.effects import BlockRotated, Noted
 from robodrive.model.grid import Square
 from robodrive.model.position import Played
 from robodrive.model.scene import Scene
-from robodrive.solvers.base import Question
+from robodrive.solvers.base import Hint, Question
 from robodrive.solvers.worker import in_process
-from robodrive.text import Message, listed, quoted, titled
+from robodrive.text import Message, Text, listed, quoted, titled
 
 _THINKING_LIMIT_S = 2.0
 _SIDES = {str(side): side for side in Side}
@@ -112,6 +114,29 @@ class LiveRotodo(LiveGame[Rotodo, _Draft], HasOpponent):
         move = Move.read(line)
         self._draft = _Draft(move.corner, line.cards[1].word, move.flips, True, 2 + len(move.flips))
 
+    def still_holds(self, hint: Hint) -> bool:
+        """Its block has been chosen. Another search might end elsewhere, and would take as long."""
+        return bool(self._draft.corner) and _cards_of(hint)[:1] == [str(self._draft.corner)]
+
+    def _card_to_tap(self, hint: Hint) -> Tap | None:
+        if not (cards := _cards_of(hint)):
+            return None
+        offered = {choice.card for choice in self.choices}
+        to_lay = [card for card in cards if card in offered and card not in self._draft.cards]
+        return Tap("lay", to_lay[0]) if to_lay else Tap("run")
+
+    def _why_fixed(self, slot: int | None) -> Message | None:
+        if self._draft.fixed:
+            return Message("rotodo.live-computers-move")
+        if self._draft.lifted and not slot:
+            return Message("rotodo.live-lifted", corner=self._draft.corner)
+        return None
+
+    def _why_drawn(self) -> Text:
+        *_, note = self.history[-1].effects
+        assert isinstance(note, Noted)
+        return note.text
+
     def _flips(self) -> dict[Square, Side]:
         """Those that a person may make now."""
         offers = self.position.flips_on_offer(move) if (move := self._draft.move) else {}
@@ -189,6 +214,10 @@ class LiveRotodo(LiveGame[Rotodo, _Draft], HasOpponent):
         if self.position.to_move is self._computer:
             raise not_now(Message("rotodo.live-no-hint-now"))
         return Question(self.player, self._draft.cards[:1] if self._draft.lifted else ())
+
+
+def _cards_of(hint: Hint) -> list[str]:
+    return re.findall(rf"(?:{UP} )?\S+", hint.card or "")
 
 
 def _square(word: str) -> Square:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from robodrive.control.live_game import (
+    FROG,
     MAIN,
     Choice,
     Live,
@@ -27,8 +28,10 @@ from robodrive.model.turn import Card, Line, Turn
 from robodrive.solvers.base import Question
 from robodrive.text import Message, card_name, titled
 
-FROG, HELD = "frog", "held"
-"""The lines besides the main one. Held cards wait to be run."""
+HELD = "held"
+"""The line of cards that wait to be run."""
+_MOST_IN_SIGHT = 24
+"""Of one turtle's played cards."""
 _LONGEST_LINE = 300
 """Where the deck has no limit. Two such lines stay within what a program file may play."""
 
@@ -69,6 +72,26 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
         for kind, cards, size in kinds:
             loose = () if self.ended else tuple(range(len(cards)))
             rows.append(Row(self.player, cards, kind, size, loose))
+        return rows
+
+    @property
+    def played_rows(self) -> list[Row]:
+        """What has brought each turtle here. A whole program stays on the table instead."""
+        cards: dict[str, list[str]] = {turtle: [] for turtle in self.players}
+        for played in self.history:
+            turtle, words = self._turtle_of(played), [c.word for c in played.turn.lines[-1].cards]
+            if (mode := self.start.modes[turtle]) is Mode.PROGRAM:
+                continue
+            if words != ["bug"]:
+                cards[turtle] += words
+            elif mode is Mode.EVERY3 and len(cards[turtle]) % 3 == 0:
+                del cards[turtle][-3:]
+            else:
+                del cards[turtle][-(mode.cards_a_turn or 1) :]
+        rows = []
+        for turtle, words in cards.items():
+            if run := words[: len(words) - len(self.position.held.get(turtle, ()))]:
+                rows.append(Row(turtle, tuple(run[-_MOST_IN_SIGHT:])))
         return rows
 
     @property
@@ -164,10 +187,25 @@ class LiveTurtles(LiveGame[Turtles, _Draft]):
         return choices
 
     def _prompt(self) -> Message:
-        name, last = titled(self.player), self.position.last
-        if self.mode is Mode.PROGRAM and last and last.turtle == self.player:
+        name = titled(self.player)
+        if self._lies_as_it_missed:
             return Message("turtles.live-try-again", name=name)
+        if self.ready and self.mode is Mode.PROGRAM:
+            return Message("turtles.live-run-or-more", name=name)
+        if self.ready:
+            return Message("turtles.live-run", name=name, count=len(self._line()))
+        if "frog" in self._line():
+            return Message("turtles.live-empty-frog")
         return Message(f"turtles.live-lay-{self.mode}", name=name)
+
+    @property
+    def _lies_as_it_missed(self) -> bool:
+        """Whether the cards on the table are the program that has just failed."""
+        last = self.position.last
+        if self.mode is not Mode.PROGRAM or not last or last.turtle != self.player:
+            return False
+        lines = [tuple(card.word for card in line.cards) for line in self.history[-1].turn.lines]
+        return lines == [line for line in (self._line(FROG), self._line()) if line]
 
     def _why_not_ready(self) -> Message | None:
         main = self._line()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from robodrive.control.live_game import AnyGame, Row
+from robodrive.control.live_game import FROG, AnyGame, Row
 from robodrive.control.typed_play import TypedPlay
-from robodrive.games.turtles.live import FROG, HELD
+from robodrive.games.turtles.live import HELD
 from robodrive.text import Message, Text, titled
 
 

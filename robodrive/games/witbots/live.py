@@ -21,10 +21,11 @@ from robodrive.control.live_game import (
 from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.witbots.rules.game import EVENT_LABEL, SLOTS, Witbots
+from robodrive.model.effects import Noted
 from robodrive.model.position import Played
 from robodrive.model.turn import Card, Line, Turn
 from robodrive.solvers.base import Question
-from robodrive.text import Message, card_name, did_you_mean, quoted, titled
+from robodrive.text import Message, Text, card_name, did_you_mean, quoted, titled
 
 _HIDDEN = "?"
 """Stands for a token that lies face down."""
@@ -36,6 +37,8 @@ class _Draft:
     lines: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     done: frozenset[str] = frozenset()
     event: str | None = None
+    by_chance: Mapping[str, int] = field(default_factory=dict)
+    """How many tokens the timer chose, by player."""
 
 
 class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
@@ -43,6 +46,7 @@ class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
         assert isinstance(board.start, Witbots)
         start = board.start.seeded(settings.event_seed)
         super().__init__(board, start, _Draft(start.order[0]))
+        self._fresh_events = settings.fresh_events
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -65,7 +69,7 @@ class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
 
     @property
     def event_seed(self) -> int:
-        return self.start.event_seed
+        return self.position.event_seed
 
     def steps_to_draft(self) -> list[Step]:
         steps = []
@@ -74,10 +78,45 @@ class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
             steps += [Step("run")] if name in self._draft.done else []
         return steps and [*steps, Step("choose", self.player)]
 
+    @property
+    def played_rows(self) -> list[Row]:
+        return [
+            Row(line.label, tuple(card.word for card in line.cards))
+            for played in self.history[-1:]
+            for line in played.turn.lines
+            if line.label and line.label != EVENT_LABEL
+        ]
+
+    @property
+    def remarks(self) -> list[Text]:
+        """The last round's event, and whose time ran out in the latest round that has a choice."""
+        remarks: list[Text] = []
+        latest = self._draft
+        for _, draft, played in self._records[-1:]:
+            latest = latest if latest.done else draft
+            if played.turn.lines[0].label == EVENT_LABEL:
+                drawn = next(each for each in played.effects if isinstance(each, Noted))
+                remarks.append(
+                    Message("witbots.live-event", round=len(self._records), event=drawn.text)
+                )
+        return remarks + [
+            Message("witbots.live-by-chance", name=titled(name), count=count)
+            for name, count in latest.by_chance.items()
+        ]
+
+    def restart(self) -> None:
+        next_seed = random.Random(self.event_seed).getrandbits(31)
+        super().restart()
+        if self._fresh_events:
+            self.position = self.start.seeded(next_seed)
+
     def run_by_chance(self) -> Played | None:
         spare = [choice.card for choice in self.choices for _ in range(choice.left or 0)]
-        chance = random.Random(f"{self.start.event_seed} {self.position.round} {self.player}")
-        self.lay_all(chance.sample(spare, min(len(spare), SLOTS - len(self._line))))
+        chance = random.Random(f"{self.event_seed} {self.position.round} {self.player}")
+        if tokens := chance.sample(spare, min(len(spare), SLOTS - len(self._line))):
+            self.lay_all(tokens)
+            by_chance = {**self._draft.by_chance, self.player: len(tokens)}
+            self._draft = replace(self._draft, by_chance=by_chance)
         return self.run()
 
     def choose_event(self, name: str) -> None:
@@ -110,6 +149,10 @@ class LiveWitbots(LiveGame[Witbots, _Draft], Timed):
         return choices
 
     def _prompt(self) -> Message:
+        if self.ready:
+            is_last = len(self._draft.done) == len(self.players) - 1
+            message_id = "witbots.live-run" if is_last else "witbots.live-hand-on"
+            return Message(message_id, round=self.position.round, name=titled(self.player))
         carrying = self.player in self.position.carrying
         return Message(
             "witbots.live-head-for-base" if carrying else "witbots.live-head-for-drone",

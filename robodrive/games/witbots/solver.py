@@ -59,7 +59,7 @@ def hint(position: Witbots, question: Question, search: Search) -> Hint:
             plan = own
     slot = next((n for n in range(SLOTS) if laid[n : n + 1] != plan.tokens[n : n + 1]), SLOTS)
     if slot == SLOTS:
-        return Hint(Message("witbots.hint-good"))
+        return Hint(Message("witbots.hint-good"), press="run")
     token = plan.tokens[slot]
     text = [Message("witbots.hint-next" if slot else "witbots.hint-first", token=card_name(token))]
     if slot < len(laid):

@@ -12,28 +12,32 @@ from robodrive.games.turtles.solver.answer import deck_of
 from robodrive.games.turtles.solver.frog import FrogFinder, frog_routes
 from robodrive.games.turtles.solver.maze import Deck, Maze, Route, Spot, maze_of
 from robodrive.solvers.base import Hint, Question, Search
-from robodrive.text import Message, card_name, sentences
+from robodrive.text import Message, card_name, sentences, titled
 
 
 def hint(position: Turtles, question: Question, search: Search) -> Hint:
     game, _ = position.tidied()
     mode = game.modes[question.player]
-    held = [card.word for card in game.held.get(question.player, ())]
 
-    def advice(ignoring: Iterable[str]) -> Hint | None:
+    def advice(question: Question, ignoring: Iterable[str] = ()) -> Hint | None:
+        mode = game.modes[question.player]
+        held = [card.word for card in game.held.get(question.player, ())]
         maze, spot = maze_of(game.board, question.player, ignoring)
         adviser = _Adviser(maze, maze.run(spot, held), deck_of(game, mode), mode, question, search)
         return adviser.next_card() or adviser.frog_card()
 
     with search.share():
-        if found := advice(()):
+        if found := advice(question):
             return found
-        if len(game.scene.pieces) > 1 and (found := advice(game.modes)):
-            if mode is Mode.PROGRAM:
-                return Hint(Message("turtles.hint-wait"))
-            return replace(found, text=sentences(Message("turtles.hint-may-move"), found.text))
-        if game.took_turns and (game.winners or mode is not Mode.PROGRAM):
-            return Hint(Message("turtles.hint-no-way-on"))
+        others = [name for name in game.scene.pieces if name != question.player]
+        if others and (found := advice(question, game.modes)):
+            if mode is not Mode.PROGRAM:
+                return replace(found, text=sentences(Message("turtles.hint-may-move"), found.text))
+            if first := next((name for name in others if advice(Question(name))), None):
+                text = Message("turtles.hint-wait", name=titled(first))
+                return Hint(text, press="choose", player=first)
+        if game.took_turns and (game.winners or set(game.modes.values()) != {Mode.PROGRAM}):
+            return Hint(Message("turtles.hint-no-way-on"), press="undo")
         return Hint(Message("turtles.hint-no-way"))
     return Hint(Message("turtles.hint-too-hard"))
 
@@ -50,10 +54,16 @@ class _Adviser:
     def next_card(self) -> Hint | None:
         """Keeps as many of the laid cards as can still lead to a jewel."""
         laid = self.question.laid
+        if "frog" in laid and not self.question.frog:
+            # It cannot be run like this. Where the frog is needed, `frog_card` fills its line.
+            if not self._way_on(()):
+                return None
+            return Hint(Message("turtles.hint-no-frog"), slot=laid.index("frog"))
         if self.maze.won(self._after(laid)):
             if len(laid) < (self.mode.cards_a_turn or 0):
-                return Hint(Message("turtles.hint-any-card"))
-            return Hint(Message("turtles.hint-wins"))
+                any_card = next(card for card, count in self.deck.items() if count)
+                return Hint(Message("turtles.hint-any-card"), any_card, len(laid))
+            return Hint(Message("turtles.hint-wins"), press="run")
         if not (way := self._way_on(laid)) and not self._way_on(()):
             return None
         kept = len(laid)
@@ -65,15 +75,15 @@ class _Adviser:
             text = Message("turtles.hint-take-back", count=len(laid) - kept, card=card_name(card))
             return Hint(text, card, kept)
         if kept == self.mode.cards_a_turn:
-            return Hint(Message("turtles.hint-run"))
+            return Hint(Message("turtles.hint-run"), press="run")
         return Hint(Message("turtles.hint-next", card=card_name(card)), card, kept)
 
     def frog_card(self) -> Hint | None:
         """For a board that cannot be won with the frog line as it is."""
         way = self._best(frog_routes(self.maze, self.start, self.deck, self.search))
-        if not way or not way.frog:
-            return None
         laid = self.question.frog
+        if not way or not (way.frog or laid):
+            return None
         kept = next((n for n in range(len(laid), 0, -1) if laid[:n] == way.frog[:n]), 0)
         card = way.frog[kept] if kept < len(way.frog) else None
         count = len(laid) - kept
