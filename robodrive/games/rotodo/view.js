@@ -1,4 +1,4 @@
-// ROTODO is played on the board itself: a handle for each block that the server offers.
+// ROTODO is played on the board itself: a handle for each block.
 
 import { moveTo, squareName } from "../../common/board.js";
 import { showIfChanged, svg, use } from "../../common/dom.js";
@@ -22,37 +22,49 @@ function squareOf(name) {
 
 const atCentreOf = (block) => moveTo(squareOf(block).map((n) => n + 0.5));
 
-function drawHandles(layer, { game, busy, trouble, hint }, act) {
-  const free = !busy && !trouble;
-  const chosen = free && game.rows[0]?.cards[0];
-  const offers = free ? game.choices.map((choice) => choice.card).filter(isOnBoard) : [];
-  const hinted = hint?.card?.split(" ")[0];
-  showIfChanged(layer, [chosen, offers, hinted], () => [
-    chosen && svg("rect", { ...OUTLINE, transform: atCentreOf(chosen) }),
-    offers.map((card) => {
-      const lay = () => act("lay", { card });
-      const kind = `handle ${card === chosen ? "chosen" : ""} ${card === hinted ? "hinted" : ""}`;
-      return card.startsWith("up ") ? flip(squareOf(card), lay) : handle(card, kind, lay);
-    }),
-  ]);
-}
+const blocksOf = ({ width, height }) =>
+  Array.from({ length: (width - 1) * (height - 1) }, (_, n) =>
+    squareName([n % (width - 1), Math.floor(n / (width - 1))]),
+  );
 
-function handle(block, kind, lay) {
-  return svg(
-    "g",
-    { class: kind, transform: atCentreOf(block), ...pressable("rotodo.view-block", block, lay) },
-    svg("circle", { class: "reach", r: 44 }),
-    svg("circle", { class: "knob", r: 16 }),
-    svg("path", { d: "M7 -4A8 8 0 1 0 8 2M8 -10V-3H1" }),
+/** A barred block has a handle too. Its tap goes to the server, which names the rule. */
+function drawHandles(layer, { game, board, busy, trouble, hint }, act) {
+  const free = !busy && !trouble && !game.ended;
+  const chosen = free && game.rows[0]?.cards[0];
+  const offers = game.choices.map((choice) => choice.card).filter(isOnBoard);
+  const hinted = hint?.tap?.card;
+  const lay = (card) => () => act("lay", { card });
+  const kindOf = (card) =>
+    `handle ${card === chosen ? "chosen" : ""} ${card === hinted ? "hinted" : ""}`;
+  const draw = (block) =>
+    handle(block, kindOf(block), lay(block), block === chosen || offers.includes(block));
+  const flips = offers.filter((card) => card.startsWith("up "));
+  showIfChanged(layer, free && [chosen, offers, hinted], () =>
+    free && [
+      chosen && svg("rect", { ...OUTLINE, transform: atCentreOf(chosen) }),
+      blocksOf(board).map(draw),
+      flips.map((card) => flip(squareOf(card), kindOf(card), lay(card))),
+    ],
   );
 }
 
-function flip(square, lay) {
+function handle(block, kind, lay, isOpen) {
+  const press = pressable("rotodo.view-block", block, lay);
+  return svg(
+    "g",
+    { class: kind, transform: atCentreOf(block), ...press, "aria-disabled": !isOpen && "true" },
+    svg("rect", { class: "reach", x: -50, y: -50, width: 100, height: 100 }),
+    svg("circle", { class: "knob", r: isOpen ? 16 : 6 }),
+    isOpen && svg("path", { d: "M7 -4A8 8 0 1 0 8 2M8 -10V-3H1" }),
+  );
+}
+
+function flip(square, kind, lay) {
   const press = pressable("rotodo.view-flip", squareName(square), lay);
   return svg(
     "g",
-    { class: "handle", transform: moveTo(square), ...press },
-    svg("circle", { class: "ring", r: 44 }),
+    { class: kind, transform: moveTo(square), ...press },
+    svg("circle", { class: "ring", r: 47 }),
     use("icon-won", { transform: "translate(27 -27) scale(.36)" }),
   );
 }

@@ -9,15 +9,14 @@ const FROG = { art: "card-frog", title: say("turtles.view-frog"), last: true };
 const ROW_KINDS = {
   frog: { owner: FROG, gapName: "turtles.view-frog-gap" },
   held: { owner: { title: say("turtles.view-held") }, aside: true },
-  played: { owner: { title: say("turtles.view-played") }, aside: true, loose: [] },
 };
 
-/** Where a turn is one card, those that were played stay in sight. */
-function rows({ game, frame }) {
-  const lines = game.rows.some((row) => row.size === 1) ? frame.lines : [];
-  const played = lines.map(({ label, cards }) => ({ player: label ?? game.players[0], cards }));
-  const all = [...game.rows, ...played.map((row) => ({ ...row, kind: "played" }))];
-  return all.map((row) => ({ ...row, ...ROW_KINDS[row.kind] }));
+function rows({ game, board }) {
+  const soFar = (row) => {
+    const art = game.players.length > 1 && board.cast[row.player].art;
+    return { ...row, kind: "played", owner: { art, title: say("turtles.view-played") }, aside: true };
+  };
+  return [...game.rows.map((row) => ({ ...row, ...ROW_KINDS[row.kind] })), ...game.played.map(soFar)];
 }
 
 /** A pupil's one-card turns are shown whole, so that the class sees what is coming. */
@@ -27,11 +26,14 @@ function runningLines({ frame, program }) {
   return begun ? program : frame.lines;
 }
 
-function turtleTabs(game, board, act) {
+function turtleTabs(game, board, act, tap) {
   const turtleTab = (name) => {
     const [{ art, title }, won] = [board.cast[name], game.winners.includes(name)];
     const face = [picture(won ? "jewel" : art), title];
-    return tab(name, name === game.player, () => act("choose", { name }), face, { disabled: won });
+    return tab(name, name === game.player, () => act("choose", { name }), face, {
+      class: tap?.player === name ? "tab hinted" : "tab",
+      why: won && say("turtles.view-has-jewel", { name: title }),
+    });
   };
   return game.players.length > 1 && !game.ended && tabs(game.players.map(turtleTab));
 }
@@ -52,10 +54,12 @@ addHooks("turtles", {
   lineOwner: (label) => (/(^| )frog$/.test(label) ? FROG : null),
   noteArt: { locked: "icon-lock" },
   keys: { x: "laser", f: "frog", b: "bug" },
-  controls({ hint, ...others }, { game }, isFree) {
-    const bug = { words: "turtles.view-bug", art: "card-bug", enabled: isFree && game.can_bug };
+  controls({ hint, ...others }, { game, paused }, notFree) {
+    const why = (!paused && notFree) || game.why_not.bug;
+    const bug = { words: "turtles.view-bug", art: "card-bug", why };
     return { ...others, bug, hint };
   },
+  caller: ({ lines, lit, via }) => (lit && via?.length ? [lines.length - 1, via[0]] : null),
   rows,
   aboveRows: turtleTabs,
   runningLines,

@@ -21,11 +21,14 @@ const PLAIN = {
   noteArt: {},
   /** The card that a key lays, or the control that it presses. */
   keys: {},
-  /** The large buttons, by id: see controls.js. */
-  controls: (usual, mat, isFree) => usual,
-  /** A row may be given another `owner`, the id of its `gapName`, or be put `aside` from play. */
+  /** The large buttons, by id: see controls.js. `notFree` says why no card can be laid now. */
+  controls: (usual, mat, notFree) => usual,
+  /** A row may get another `owner`, a `heading`, the id of its `gapName`, or be put `aside`. */
   rows: (mat) => mat.game.rows,
-  aboveRows: (game, board, act) => null,
+  /** `tap` is what a hint lights, if anything. */
+  aboveRows: (game, board, act, tap) => null,
+  /** The row and the place of the card that has called the lit one. */
+  caller: (frame) => null,
   /** The lines to show while the robots play. */
   runningLines: (mat) => mat.frame.lines,
   /** A tapped gap takes "many" cards, or only "one". With "none", each card has its own place. */

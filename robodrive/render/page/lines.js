@@ -20,10 +20,13 @@ const ownerOf = (label, board) =>
 
 export function showLines(parent, frame, board) {
   const [litRow, litPlace] = frame.lit ?? [];
+  const [callerRow, callerPlace] = hooksOf(board).caller(frame) ?? [];
   const rows = frame.lines.map(({ label, cards, note }, row) => {
-    const first = row === litRow ? litPlace - (litPlace % LONGEST_ROW) : 0;
-    const [owner, lit] = [label && ownerOf(label, board), row === litRow && litPlace - first];
-    return { owner, cards: cards.slice(first, first + LONGEST_ROW), lit, note };
+    const place = (row === litRow && litPlace) || (row === callerRow && callerPlace) || 0;
+    const first = place - (place % LONGEST_ROW);
+    const [lit, calling] = [row === litRow && place - first, row === callerRow && place - first];
+    const owner = label && ownerOf(label, board);
+    return { owner, cards: cards.slice(first, first + LONGEST_ROW), lit, calling, note };
   });
   rows.sort((a, b) => Boolean(a.owner?.last) - Boolean(b.owner?.last));
   showIfChanged(parent, rows, () => rows.map(drawLine));
@@ -32,10 +35,11 @@ export function showLines(parent, frame, board) {
   lit?.setAttribute("data-seen", "");
 }
 
-function drawLine({ owner, cards, lit, note }) {
+function drawLine({ owner, cards, lit, calling, note }) {
   const faces = cards.map((word, place) => {
     const about = { "aria-label": nameOf("card", word), "aria-current": place === lit && "step" };
-    return html("span", { class: "card", role: "img", ...about }, cardFace(word));
+    const kind = place === calling ? "card calling" : "card";
+    return html("span", { class: kind, role: "img", ...about }, cardFace(word));
   });
   const row = html("div", { class: "cards" }, faces, note && html("span", { class: "note" }, note));
   return html("div", { class: "line" }, owner && ownerLabel(owner), row);

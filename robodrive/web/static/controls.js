@@ -1,10 +1,11 @@
 // Run, Step, Hint and the other controls, and their keys.
 
-import { byId, html, picture, showIfChanged } from "../common/dom.js";
+import { byId, html, showIfChanged } from "../common/dom.js";
 import { button } from "../common/widgets.js";
 import { playback } from "./playback.js";
-import { act, stop, store } from "./store.js";
-import { handOf, lay, takeBack } from "./table.js";
+import { act, stop, store, toast } from "./store.js";
+import { handOf, lay, takeBack, whyNotFree } from "./table.js";
+import { drawSeconds, holdTimers, timer } from "./timer.js";
 
 const CARD_KEYS = { ArrowUp: "forward", ArrowLeft: "left", ArrowRight: "right" };
 const BUTTON_KEYS = { Enter: "run", r: "run", s: "step", h: "hint", u: "undo" };
@@ -16,64 +17,73 @@ function run(oneCard) {
   return playback.current ? playback.pace(oneCard) : act("run");
 }
 
+/** On a tablet, what is still to be shown of a turn is dropped: the game has moved on from it. */
+async function ask(id) {
+  const wasShowing = playback.current;
+  playback.stepping = false;
+  if (!(await act(id)) || !wasShowing) return;
+  playback.current = null;
+  store.redraw();
+}
+
 /** Unless it is in PRESSES, a control's id is the action that it asks for. */
-function control([id, { words, enabled, kind, art = `icon-${id}` }]) {
-  const press = PRESSES[id] ?? (() => act(id));
-  return button(words, art, press, { id, kind, "data-key": id, disabled: !enabled, "data-repeats": id === "step" });
+function control([id, { words, why, kind = "", art = `icon-${id}` }]) {
+  const lit = store.mat.hint?.tap?.do === id && !why ? "hinted" : "";
+  const attributes = { id, why, kind: `${kind} ${lit}`, "data-key": id };
+  const press = PRESSES[id] ?? (() => ask(id));
+  return button(words, art, press, { ...attributes, "data-repeats": id === "step" });
 }
 
 export function drawControls(mat) {
-  const [{ game, busy }, { solo, queue }] = [mat, store.state];
-  const free = !busy && !mat.trouble && !mat.waiting && solo !== false;
-  const canStart = free ? game.ready : Boolean(mat.waiting) && !busy && !mat.trouble;
-  const canGoBack = !(busy && store.isTeacher) && solo !== false;
+  const [{ game, busy, paused, waiting, hint }, { queue }] = [mat, store.state];
+  const [rules, notFree] = [game.why_not, whyNotFree(mat)];
+  const noStart = waiting && !busy && !mat.trouble ? null : (notFree ?? rules.run);
+  const moving = busy && store.isTeacher ? notFree : null;
+  const noWayBack = paused ? null : moving;
   const usual = {
-    run: { words: "web.run", enabled: canStart || Boolean(mat.paused), kind: "go" },
-    step: { words: "web.step", enabled: canStart || Boolean(busy && !mat.connecting && !mat.cue) },
-    hint: { words: "web.hint", enabled: free && !game.ended && !game.computer_to_move },
+    run: { words: "web.run", why: !paused && noStart, kind: "go" },
+    step: { words: "web.step", why: (!busy || mat.connecting || mat.cue) && noStart },
+    hint: { words: "web.hint", why: notFree ?? rules.hint },
   };
-  const main = store.hooks.controls(usual, mat, free);
+  const main = store.hooks.controls(usual, mat, notFree);
   const minor = {
-    undo: { words: "web.undo", enabled: canGoBack && game.can_undo },
-    clear: { words: "web.clear", enabled: free && game.rows.some((row) => row.loose.length) },
-    restart: { words: "web.restart", enabled: canGoBack },
+    undo: { words: "web.undo", why: noWayBack ?? rules.undo },
+    clear: { words: "web.clear", why: notFree ?? rules.clear },
+    restart: { words: "web.restart", why: noWayBack },
   };
   if (store.isTeacher) {
-    const kind = free && mat.pupil && queue.length > 0 ? "go" : "";
-    minor.pupil = { words: "web.next-pupil", enabled: canGoBack, kind };
+    const kind = !notFree && mat.pupil && queue.length > 0 ? "go" : "";
+    minor.pupil = { words: "web.next-pupil", why: moving, kind };
   }
-  const timed = free && game.seconds_left !== null;
-  showIfChanged(byId("controls"), [main, minor, timed], () => [
+  const timed = Boolean(game.timer) && !game.ended && !busy && !mat.trouble;
+  showIfChanged(byId("controls"), [main, minor, timed, hint?.tap], () => [
     html("div", { class: "main tabs" }, Object.entries(main).map(control), timed && timer()),
     html("div", { class: "minor tabs" }, Object.entries(minor).map(control)),
   ]);
   drawSeconds();
-}
-
-function timer() {
-  const seconds = html("span", { id: "seconds" });
-  return html("span", { class: "timer row", role: "timer" }, picture("icon-timer"), seconds);
-}
-
-function drawSeconds() {
-  if (!byId("seconds")) return;
-  const leftS = store.mat.game.seconds_left - (performance.now() - store.receivedMs) / 1000;
-  byId("seconds").textContent = Math.max(0, Math.ceil(leftS));
+  holdTimers();
 }
 
 function onKey(event) {
   if (!store.state) return;
   if (event.key === "Escape" && store.isTeacher) return event.repeat || stop();
   const typing = event.target.closest("input, select, textarea");
-  const pressing = event.key === "Enter" && event.target.closest("button, summary, [role=button]");
   const modified = event.ctrlKey || event.metaKey || event.altKey;
-  if (typing || pressing || modified || byId("play").hidden) return;
+  if (typing || modified || byId("play").hidden) return;
+  // A key that is held down must not answer the next cue too, or undo a whole game.
+  if (event.repeat && event.key !== "Tab") return event.preventDefault();
+  if (event.key === "Enter" && event.target.closest("button, summary, [role=button]")) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const hand = byId("hand").inert ? [] : handOf(store.mat.game).map((choice) => choice.card);
-  const meant = store.hooks.keys[key] ?? CARD_KEYS[key] ?? BUTTON_KEYS[key] ?? hand[key - 1];
-  if (hand.includes(meant)) lay(meant);
-  else if (key === "Backspace" && hand.length) takeBack();
-  else if (byId(meant)) byId(meant).click();
+  const mat = playback.over(store.mat);
+  const hand = handOf(mat.game).map((choice) => choice.card);
+  const done = key === "Enter" && mat.cue && "done";
+  const meant = done || (store.hooks.keys[key] ?? CARD_KEYS[key] ?? BUTTON_KEYS[key] ?? hand[key - 1]);
+  if (hand.includes(meant) || key === "Backspace") {
+    const why = whyNotFree(mat);
+    if (why) toast(why);
+    else if (key === "Backspace") takeBack();
+    else lay(meant);
+  } else if (byId(meant)) byId(meant).click();
   else return;
   event.preventDefault();
 }
@@ -81,7 +91,6 @@ function onKey(event) {
 document.addEventListener("keydown", onKey);
 // What was tapped must not keep the focus, or Enter would press it again instead of running.
 byId("play").addEventListener("click", (event) => event.detail && document.activeElement?.blur());
-setInterval(drawSeconds, 250);
 
 // Stop acts as soon as it is touched. A click with no pointer comes from the keyboard.
 byId("stop").addEventListener("pointerdown", stop);

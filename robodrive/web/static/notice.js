@@ -15,7 +15,8 @@ const plain = (art, title, more) => notice("", art, headline(title), detail(more
 function cueNotice({ lines, to_check: toCheck, why, number }) {
   const toDo = without(lines, toCheck);
   const headlines = (toDo.length ? toDo : [say("web.set-up")]).map(headline);
-  const done = goButton("web.done", "icon-done", () => act("done", { number }));
+  const attributes = { kind: "go", id: "done", "aria-keyshortcuts": "Enter" };
+  const done = button("web.done", "icon-done", () => act("done", { number }), attributes);
   return notice("cue", "icon-pupil", headlines, detail(toCheck.join(" ")), detail(why), done);
 }
 
@@ -31,6 +32,13 @@ function troubleNotice({ code, message, lines, urgent }) {
   return notice("trouble", "card-stop", words, goOn);
 }
 
+function handOverNotice({ game, board }) {
+  const { art, title } = playerOf(board, game.player);
+  const start = goButton("web.start-clock", "icon-timer", () => act("resume-timer"));
+  const words = headline(say("web.hand-over", { name: title }));
+  return notice("cue", art, words, game.remarks.map(detail), start);
+}
+
 export function drawNotice(mat) {
   const { game, trouble, cue, hint, notes, warnings, busy, paused, pupil, waiting, frame } = mat;
   const [{ board }, { solo, queue }] = [mat, store.state];
@@ -38,8 +46,9 @@ export function drawNotice(mat) {
   const player = playerOf(board, game.player ?? game.winners[0] ?? game.players[0]).art;
   const ofRobots = [trouble, cue, warnings, paused, mat.connecting];
   const ofGame = [game.prompt, game.ended, player, hint, notes, board.hint, solo, next];
+  const ofLate = [game.remarks, game.timer?.handing_over];
   const doing = busy && [frame.caption, frame.card];
-  showIfChanged(byId("notice"), [ofRobots, ofGame, doing, pupil, waiting], () => {
+  showIfChanged(byId("notice"), [ofRobots, ofGame, ofLate, doing, pupil, waiting], () => {
     if (solo === false) return plain("icon-class", say("web.big-screen"), say("web.together"));
     if (trouble) return troubleNotice(trouble);
     if (cue) return cueNotice(cue);
@@ -48,7 +57,9 @@ export function drawNotice(mat) {
       const art = frame.card ? `card-${frame.card}` : player;
       return plain(art, frame.caption || say("web.starting"), paused ? say("web.paused") : pupil);
     }
+    if (game.timer?.handing_over) return handOverNotice(mat);
     if (waiting) return plain("icon-pupil", say("web.program", { pupil }), say("web.press-run"));
+    const news = [...game.remarks, ...notes];
     const won = game.ended && game.winners.length > 0;
     return [
       notice(
@@ -56,7 +67,7 @@ export function drawNotice(mat) {
         player,
         headline(game.prompt),
         detail(pupil && say("web.whose-program", { pupil })),
-        notes.length ? notes.map(detail) : !game.ended && !hint && detail(board.hint),
+        news.length ? news.map(detail) : !game.ended && !hint && detail(board.hint),
         warnings?.map(detail),
         won && next && goButton("web.next-board", "icon-run", () => chooseBoard(next)),
       ),

@@ -10,6 +10,8 @@ import { draggable } from "./drag.js";
 import { act, store } from "./store.js";
 
 const HIDDEN = "?";
+/** A longer line has no room for gaps as wide as a finger, so they open only when asked to. */
+const MOST_WITH_OPEN_GAPS = 3;
 const CARD_NAMES = { forward2: "web.card-forward2", [HIDDEN]: "web.card-hidden" };
 
 const isSecond = (line) => line !== "main";
@@ -17,6 +19,18 @@ const isMine = (row, game) => !row.aside && (game.ended || row.player === game.p
 const faceOf = (card) => (card === HIDDEN ? "hidden" : store.hooks.cardFace(card, store.mat));
 
 export const handOf = (game) => game.choices.filter(({ card }) => !store.hooks.isOnBoard(card));
+
+/** Why no card can be laid or run just now, whatever the rules say. */
+export function whyNotFree({ game, board, trouble, connecting, cue, paused, busy, waiting }) {
+  if (store.state.solo === false) return say("web.together");
+  if (trouble) return say("web.why-stopped");
+  if (cue) return say("web.why-cue");
+  if (connecting) return say("web.connecting");
+  if (busy) return say(paused ? "web.why-paused" : "web.why-moving");
+  if (waiting) return say("web.why-waiting");
+  if (!game.timer?.handing_over) return null;
+  return say("web.why-handing-over", { name: playerOf(board, game.player).title });
+}
 
 function cardName(card) {
   const id = store.hooks.cardNames[card] ?? CARD_NAMES[card];
@@ -34,7 +48,20 @@ function layAt(card, { line, gap }) {
   return act("lay", { card, frog: isSecond(line), slot: isPastFloating ? gap - 1 : gap });
 }
 
+/** The place of the card that a hint lights. */
+function hintedPlace(card) {
+  const tap = store.mat.hint?.tap;
+  if (tap?.do !== "lay" || tap.slot === null || (card && card !== tap.card)) return null;
+  const isPastFloating = store.hooks.floatingSlot(rowOf(tap.line)) < tap.slot;
+  return { line: tap.line, gap: tap.slot + Number(isPastFloating) };
+}
+
 export async function lay(card) {
+  const hinted = hintedPlace(card);
+  if (hinted) {
+    store.caret = { line: hinted.line, gap: null };
+    return layAt(card, hinted);
+  }
   const caret = { ...store.caret };
   if (caret.gap !== null) store.caret.gap = store.hooks.gaps === "many" ? caret.gap + 1 : null;
   if (!(await layAt(card, caret))) moveCaret(caret);
@@ -67,61 +94,101 @@ function chooseGap(row, gap) {
 export function drawTable(mat) {
   const [{ game, hint }, { board, hooks, caret }] = [mat, store];
   const watching = Boolean(mat.busy || mat.trouble || mat.waiting);
+  const [handingOver, tap] = [Boolean(game.timer?.handing_over), hint?.tap];
   byId("running").hidden = !watching;
   byId("rows").hidden = watching;
-  byId("hand").inert = watching;
+  byId("hand").inert = watching || handingOver;
   byId("hand").hidden = Boolean(mat.trouble);
   if (watching) {
-    const running = { lines: hooks.runningLines(mat), lit: mat.frame.lit };
+    const running = { lines: hooks.runningLines(mat), lit: mat.frame.lit, via: mat.frame.via };
     showLines(byId("running"), mat.waiting ? { lines: mat.waiting } : running, board);
     return;
   }
-  const rows = [...hooks.rows(mat)].sort((a, b) => isMine(b, game) - isMine(a, game));
+  const rows = hooks.rows(mat).map((row) => (handingOver ? faceDown(row) : row));
+  rows.sort((a, b) => isMine(b, game) - isMine(a, game));
   const hand = handOf(game);
   const faces = [...rows.flatMap((row) => row.cards), ...hand.map(({ card }) => card)].map(faceOf);
-  const table = [mat.key, rows, faces, game.player, game.winners, caret, hint];
-  showIfChanged(byId("rows"), table, () => [
-    hooks.aboveRows(game, board, act),
-    rows.map((row) => drawRow(row, game, hint)),
-  ]);
-  const looks = [hand, hand.map(({ card }) => faceOf(card)), caret.line, hint?.card];
-  showIfChanged(byId("hand"), looks, () => hand.map((each, n) => drawChoice(each, n, hint)));
+  const table = [mat.key, rows, faces, game.player, game.winners, caret, tap];
+  showIfChanged(byId("rows"), table, () => {
+    requestAnimationFrame(keepWorkInSight);
+    const headed = (row) => [row.heading && html("h2", {}, row.heading), drawRow(row, game, tap)];
+    return [hooks.aboveRows(game, board, act, tap), rows.map(headed)];
+  });
+  const looks = [hand, hand.map(({ card }) => faceOf(card)), caret.line, tap];
+  showIfChanged(byId("hand"), looks, () => hand.map((each, n) => drawChoice(each, n, tap)));
 }
 
-function drawRow(row, game, hint) {
+/** Where there is no room for all of these, each matters more than the one before. */
+function keepWorkInSight() {
+  for (const part of [".caret", ".latest", ".wanted", ".hinted"])
+    byId("rows").querySelector(part)?.scrollIntoView({ block: "nearest" });
+}
+
+/** While the screen is handed on, nobody's choice is on show. */
+function faceDown(row) {
+  return row.aside ? row : { ...row, aside: true, cards: row.cards.map(() => HIDDEN), loose: [] };
+}
+
+function drawRow(row, game, tap) {
   const mine = isMine(row, game);
   const hasGaps = mine && store.hooks.gaps !== "none";
   const open = hasGaps && !game.ended && row.cards.length < (row.size ?? Infinity);
   const end = row.cards.length;
-  const caret = store.caret.line === row.kind && Math.min(store.caret.gap ?? end, end);
-  const hinted = hint?.card && Boolean(hint.frog) === isSecond(row.kind) ? hint.slot : null;
-  const gap = (index, kind) =>
+  const hasCaret = mine && store.caret.line === row.kind;
+  const caret = hasCaret && Math.min(store.caret.gap ?? end, end);
+  const wanted = mine && tap?.line === row.kind && hintedPlace()?.gap;
+  const isLong = store.hooks.gaps === "many" && end > MOST_WITH_OPEN_GAPS;
+  const isSpread = !isLong || (hasCaret && store.caret.spread);
+  const marks = (index) => `${index === caret ? "caret" : ""} ${index === wanted ? "wanted" : ""}`;
+  const place = (index, kind) =>
     html("button", {
-      class: `${kind} ${index === caret ? "caret" : ""} ${index === hinted ? "hinted" : ""}`,
+      class: `${kind} ${marks(index)}`,
       "aria-label": say(row.gapName ?? "web.gap", { number: index + 1 }),
       "data-gap": index,
       "data-key": `${row.kind} gap ${index}`,
       onclick: () => chooseGap(row, index),
     });
-  const cards = row.cards.map((card, slot) =>
-    html("span", { class: "pair" }, open && gap(slot, "gap"), drawLaid(row, card, slot)),
-  );
+  const gap = (index) =>
+    isSpread ? place(index, "gap") : html("span", { class: `gap ${marks(index)}`, "data-gap": index });
+  const latest = hasCaret && (store.hooks.floatingSlot(row) ?? caret - 1);
+  const lit = mine && tap?.do === "take-back" && tap.line === row.kind && tap.slot;
+  const cards = row.cards.map((card, slot) => {
+    const kind = `${slot === latest ? "latest" : ""} ${slot === lit ? "hinted" : ""}`;
+    return html("span", { class: "pair" }, open && gap(slot), drawLaid(row, slot, kind, mine));
+  });
   const empty = game.ended ? 0 : Math.max(0, (row.size ?? 0) - end - Number(open));
   const slots = Array.from({ length: empty }, () => html("span", { class: "card slot" }));
+  const ending = open && [place(end, "card slot"), isLong && spreader(row, isSpread)];
   return html(
     "div",
     { class: `line ${mine ? "mine" : "theirs"}`, "data-line": hasGaps && row.kind },
     ownerLabel({ ...playerOf(store.board, row.player), ...row.owner }),
-    html("div", { class: "cards" }, cards, open && gap(end, "card slot"), slots),
+    html("div", { class: "cards" }, cards, ending, slots),
   );
 }
 
-function drawLaid(row, card, slot) {
-  const [name, face] = [cardName(card), cardFace(faceOf(card))];
-  const fixed = { class: "card", role: "img", "aria-label": name, "data-laid": true };
-  if (!row.loose.includes(slot)) return html("span", fixed, face);
+/** Opens and closes the gaps of a long line. */
+function spreader(row, isSpread) {
   const attributes = {
-    class: `card ${slot === store.hooks.floatingSlot(row) ? "fresh" : ""}`,
+    class: "card spreader",
+    "aria-pressed": String(Boolean(isSpread)),
+    "data-key": `${row.kind} spread`,
+    onclick: () => moveCaret({ line: row.kind, gap: null, spread: !isSpread }),
+  };
+  return html("button", attributes, say("web.put-between"));
+}
+
+/** A tap on a card that must stay asks the server all the same, which names the rule. */
+function drawLaid(row, slot, kind, mine) {
+  const card = row.cards[slot];
+  const [name, face] = [cardName(card), cardFace(faceOf(card))];
+  if (!row.loose.includes(slot)) {
+    const onclick = mine && (() => act("take-back", { frog: isSecond(row.kind), slot }));
+    const fixed = { class: "card", role: "img", "aria-label": name, "data-laid": true, onclick };
+    return html("span", fixed, face);
+  }
+  const attributes = {
+    class: `card ${kind} ${slot === store.hooks.floatingSlot(row) ? "fresh" : ""}`,
     "aria-label": say("web.take-back", { card: name, number: slot + 1 }),
     "data-laid": true,
     "data-key": `${row.kind} ${slot}`,
@@ -131,14 +198,16 @@ function drawLaid(row, card, slot) {
   return html("button", attributes, face);
 }
 
-function drawChoice({ card, left, slots, frog_slots: secondSlots, note }, index, hint) {
-  const usable = (isSecond(store.caret.line) ? secondSlots : slots).length > 0;
+/** One that cannot be laid is still sent, and the server says why not. */
+function drawChoice({ card, left, slots, frog_slots: secondSlots, note }, index, tap) {
+  const isLit = tap?.do === "lay" && tap.card === card;
+  const usable = isLit || (isSecond(store.caret.line) ? secondSlots : slots).length > 0;
   const art = store.hooks.noteArt[note];
   const counted = left !== null && say("web.cards-left", { count: left });
   const drop = (target) =>
     target ? layAt(card, target) : store.hooks.gaps === "none" && lay(card);
   const attributes = {
-    class: `choice ${hint?.card?.split(" ").includes(card) ? "hinted" : ""}`,
+    class: `choice ${isLit ? "hinted" : ""}`,
     "aria-label": say("web.lay", { card: cardName(card) }),
     "aria-description": note ? nameOf("note", note) : counted,
     "aria-disabled": !usable && "true",
