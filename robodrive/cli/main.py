@@ -20,7 +20,8 @@ from robodrive.text import Message
 
 _COMMANDS = {
     "Play": ("demo", "run", "play", "serve", "replay"),
-    "Programs and boards": ("check", "compile", "test", "solve", "boards", "show", "mat"),
+    "Programs and boards": ("check", "compile", "test", "solve", "boards", "show"),
+    "Paper": ("mat", "sheet"),
     "Hardware": ("scan", "doctor", "flash", "selftest", "jog", "calibrate", "listen", "emulate"),
 }
 

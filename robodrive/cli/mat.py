@@ -32,7 +32,8 @@ def command(
         Paper, Option(case_sensitive=False, help="Pages to join, or one sheet for a print shop.")
     ] = Paper.A4,
     parts: Annotated[
-        Parts, Option(case_sensitive=False, help="The mat, the cards and tokens, or both.")
+        Parts,
+        Option(case_sensitive=False, help="The mat, all that is cut out, both, or only the cards."),
     ] = Parts.ALL,
     square_mm: Annotated[
         float | None, Option(metavar="MM", help="From line to line. Else the fleet file's, or 180.")
@@ -62,7 +63,7 @@ def command(
     owned = load_fleet(fleet) if fleet else Fleet()
     table = kit_of(game).table
     mat, warnings = _choose_mat(table, owned, square_mm, line_mm), list[Problem]()
-    if not table and owned.robots:
+    if not table and owned.robots and parts is not Parts.CARDS:
         chosen = square_mm is not None or owned.mat.square_mm != Mat().square_mm
         mat, warnings = _fit_robots(mat, owned, may_grow=not chosen)
     misread = [*owned.warnings, *(loaded.warnings if loaded else ())]
@@ -70,6 +71,7 @@ def command(
     printed = print_mat(
         mat, loaded, game=game, size=_read_size(size or "8x8"), paper=paper, parts=parts
     )
+    warnings += printed.warnings
     refuse_other_kinds(file, ".pdf", opening="%PDF")
     write_atomically(file, printed.pdf)
     if as_json:
@@ -82,6 +84,9 @@ def command(
         )
         return
     output.warn(warnings)
+    if parts is Parts.CARDS:
+        output.say(Message("cli.mat-wrote-cards", file=file, count=printed.pages))
+        return
     measures = describe(printed.sheet)
     output.say(Message("cli.mat-wrote", file=file, count=printed.pages, size=measures))
     output.say(Message("cli.mat-actual-size"))

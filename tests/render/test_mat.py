@@ -3,7 +3,8 @@
 import io
 import itertools
 import json
-import subprocess
+import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -14,7 +15,7 @@ from pypdf import PdfReader
 
 from robodrive.cli.main import run_cli
 from robodrive.errors import InputError
-from robodrive.files.board import parse_board
+from robodrive.files.board import load_board, parse_board
 from robodrive.games import Game, all_games
 from robodrive.makes.lifter.protocol import PITCH_MM
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
@@ -29,20 +30,10 @@ from robodrive.render.printed.paper import PAGES_MM, Paper, Parts
 from robodrive.render.printed.pen import Pen
 from robodrive.render.printed.sheet import Sheet
 from tests.support.games import turtles_board
-from tests.support.tools import require
+from tests.support.paper import DOTS_A_MM, MM_A_POINT, pages_of, texts_of
 
-DOTS_A_MM = 2
 MAZE = parse_board(turtles_board(". # J/. C I"))
 LEVEL = parse_board('game = "mari"\ngrid = "..E\\n..-"\ntiles = "f"\n[start]\nmari = "a1 north"')
-MM_A_POINT = 25.4 / 72
-
-
-def pages_of(pdf, folder, dots_a_mm=DOTS_A_MM, last=1000):
-    folder = folder / str(len(list(folder.iterdir())))
-    folder.mkdir()
-    command = [require("pdftoppm", "poppler-utils"), "-gray", "-r", str(25.4 * dots_a_mm)]
-    subprocess.run([*command, "-l", str(last), "-", folder / "page"], input=pdf, check=True)
-    return [Image.open(path).copy() for path in sorted(folder.iterdir())]
 
 
 def dark_runs(image, box, dots_a_mm=DOTS_A_MM, darker_than=40):
@@ -93,7 +84,7 @@ def joined(printed, paper, folder):
     return whole
 
 
-@pytest.mark.parametrize("paper", [Paper.A4, Paper.LETTER])
+@pytest.mark.parametrize("paper", PAGES_MM)
 def test_joined_pages_have_the_posters_lines_and_nothing_near_them(paper, tmp_path):
     mat = Mat()
     poster, edge_mm = mat_on_poster(mat, MAZE, tmp_path)
@@ -207,6 +198,7 @@ def test_the_fleet_file_sets_the_mat_and_options_overrule_it(tmp_path, capsys):
         ("--square-mm 100 --line-mm 30", "square-too-small"),
         ("--size 99x99", "too-large"),
         ("--size 40x2 --paper poster", "too-large"),
+        ("--game rotodo --parts cards", "bad-usage"),
         ("no-such-board", "board-not-found"),
     ],
 )
@@ -241,3 +233,35 @@ def test_a_game_without_a_kit_prints_its_mat_and_its_boards_tokens(monkeypatch):
     assert print_mat(Mat(), game="bare", size=(1, 1)).pages > 1
     with pytest.raises(InputError, match="Bare has nothing to cut out"):
         print_mat(Mat(), game="bare", parts=Parts.CUTOUTS)
+
+
+@pytest.mark.parametrize(("paper", "sides_mm"), [("a3", [297, 420]), ("tabloid", [279.4, 431.8])])
+def test_large_paper_takes_fewer_pages(paper, sides_mm, tmp_path):
+    assert run_cli(["mat", "ice-gate", "-o", str(tmp_path / "a4.pdf")]) == 0
+    assert run_cli(["mat", "ice-gate", "-o", str(tmp_path / "large.pdf"), "--paper", paper]) == 0
+    pages = PdfReader(tmp_path / "large.pdf").pages
+    assert len(pages) < 0.7 * len(PdfReader(tmp_path / "a4.pdf").pages)
+    for page in pages:
+        sides = sorted(float(side) * MM_A_POINT for side in page.mediabox.upper_right)
+        assert sides == pytest.approx(sides_mm, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("words", "cards"),
+    [
+        ("--paper letter", {"forward": 18, "left": 8, "right": 8, "laser": 5, "frog": 5, "bug": 1}),
+        ("one-laser", {"forward": 18, "left": 8, "right": 8, "laser": 1, "bug": 1}),
+        ("wake-up", {"forward": 2}),
+    ],
+)
+def test_cards_are_printed_alone_and_in_their_numbers(words, cards, tmp_path, capsys):
+    file = tmp_path / "cards.pdf"
+    assert run_cli(["mat", "-o", str(file), "--parts", "cards", *words.split()]) == 0
+    assert Counter(" ".join(texts_of(file)).split()) == cards
+    assert "squares" not in capsys.readouterr().out
+
+
+def test_a_rovers_name_that_cannot_be_printed_earns_a_warning():
+    board = load_board("first-fetch")
+    renamed = parse_board(re.sub(r"(?m)^\[(\w+)\.red\]", r'[\1."火星"]', board.text))
+    assert [each.code for each in print_mat(Mat(), renamed).warnings] == ["unprintable-text"]

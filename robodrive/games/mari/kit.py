@@ -1,4 +1,4 @@
-"""What there is to cut out: the tiles, and the partner's side of each battery."""
+"""On paper: the tiles with the partner's side of each battery, and a worksheet's cycles."""
 
 from collections import Counter
 
@@ -7,7 +7,11 @@ from robodrive.games.mari.rules.level import TILES
 from robodrive.model.position import Position
 from robodrive.model.tokens import Kind
 from robodrive.render.printed.contents import Cutout, Kit, cards_of, tokens_of
-from robodrive.text import card_name
+from robodrive.render.printed.task import Slots, Solved, Task
+from robodrive.text import Message, card_name
+
+_MOST_CYCLES = 8
+"""On a worksheet, unless the answer has more."""
 
 
 def _cards(start: Position | None) -> list[Cutout]:
@@ -16,4 +20,17 @@ def _cards(start: Position | None) -> list[Cutout]:
     return cards_of(hand) + backs
 
 
-PART = Kit(("mari", "partner", "guard1", "guard2", "guard3"), tokens_of({Kind.EXIT: 1}), _cards)
+def _task(start: Mari, solved: Solved) -> Task:
+    """A row for each tile in the hand, whether or not the answer uses it."""
+    answers = [[card.word for card in turn.lines[-1].cards] for turn in solved.best]
+    answers += [[]] * (min(len(start.hand), _MOST_CYCLES) - len(answers))
+    lines = [
+        Slots(Message("printed.cycle", number=number), number, answer)
+        for number, answer in enumerate(answers, 1)
+    ]
+    hand = {tile: start.hand.count(tile) for tile in TILES if tile in start.hand}
+    return Task(Message("printed.ask-cycles"), hand, lines, numbers_turns=True)
+
+
+_PIECES = ("mari", "partner", "guard1", "guard2", "guard3")
+PART = Kit(_PIECES, tokens_of({Kind.EXIT: 1}), _cards, task=_task)

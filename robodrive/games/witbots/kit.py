@@ -1,14 +1,16 @@
-"""What there is to cut out: each rover's tokens, the events, and obstacles for them to drop."""
+"""On paper: each rover's tokens, the events and their obstacles, and a sheet to plan rounds on."""
 
 from robodrive.games.witbots.rules.events import EVENTS
 from robodrive.games.witbots.rules.field import OBSTACLES_IN_BOX
-from robodrive.games.witbots.rules.game import TOKENS, Witbots
+from robodrive.games.witbots.rules.game import SLOTS, TOKENS, Witbots
 from robodrive.model.position import Position
 from robodrive.model.tokens import Kind, Token
 from robodrive.render.printed.contents import Cutout, Kit, cards_of, tokens_of
-from robodrive.text import card_name
+from robodrive.render.printed.task import Slots, Solved, Task
+from robodrive.text import Message, card_name
 
 _ROVERS = ("red", "blue", "green", "yellow")
+_ROUNDS = range(1, 9)
 
 
 def _cards(start: Position | None) -> list[Cutout]:
@@ -25,4 +27,11 @@ def _obstacles(start: Position | None) -> list[Token]:
     return tokens_of({Kind.OBSTACLE: OBSTACLES_IN_BOX - laid})
 
 
-PART = Kit(_ROVERS, tokens_of({Kind.BASE: 1, Kind.DRONE: 1}, _ROVERS), _cards, spares=_obstacles)
+def _task(start: Witbots, _: Solved) -> Task:
+    lines = [Slots(Message("printed.round", number=n), SLOTS, beside=True) for n in _ROUNDS]
+    tokens = {word: count for word, count in start.tokens.items() if count}
+    return Task(Message("printed.ask-rounds", slots=SLOTS), tokens, lines)
+
+
+_BOX = tokens_of({Kind.BASE: 1, Kind.DRONE: 1}, _ROVERS)
+PART = Kit(_ROVERS, _BOX, _cards, spares=_obstacles, task=_task)

@@ -1,20 +1,23 @@
-"""A game's `kit` part: what there is to cut out for one board, or else for the whole box."""
+"""A game's `kit` part: what there is to cut out, and what its worksheets ask for."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from robodrive.files.file_format import format_of
 from robodrive.games import find_game
 from robodrive.model.grid import Square
 from robodrive.model.mat import Mat
 from robodrive.model.position import Position
 from robodrive.model.tokens import Kind, Token
 from robodrive.render.art.catalogue import Cast, card_picture
-from robodrive.text import Name, Text, card_name
+from robodrive.render.printed.task import Slots, Solved, Task, room_for
+from robodrive.text import Message, Name, Text, card_name
 
 FIXED = frozenset({Kind.STONE, Kind.BASE, Kind.EXIT})
 """Tokens that never move, and so are printed on a board's own mat."""
+CARD_MM = (46.0, 62.0)
 _MOST_OF_A_CARD = 40
 """A board may allow any number, and nobody wants that much paper."""
 
@@ -28,6 +31,7 @@ class Cutout(NamedTuple):
 class Contents(NamedTuple):
     tokens: list[Cutout]
     cards: list[Cutout]
+    card_mm: tuple[float, float] = CARD_MM
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,10 @@ class Kit:
     """Each token of the first kind needs one of the second, to replace it in play."""
     table: Mat | None = None
     """The usual squares, if the game is played on a table where no floor robot drives."""
+    card_mm: tuple[float, float] = CARD_MM
+    """Of its cards when they are printed alone."""
+    task: Callable[[Any, Solved], Task] | None = None
+    """For a board's start. Without it, a worksheet has one line of boxes."""
 
 
 def kit_of(game: str) -> Kit:
@@ -59,6 +67,21 @@ def contents_of(game: str, start: Position | None) -> Contents:
     tokens = sorted(tokens + kit.spares(start), key=lambda token: token.name)
     tags = [Cutout(cast.piece(name), Name(f"label.{name}", name)) for name in pieces]
     return Contents([Cutout(cast.token(token)) for token in tokens], tags + kit.cards(start))
+
+
+def cards_alone(game: str, start: Position | None) -> Contents:
+    kit = kit_of(game)
+    return Contents([], kit.cards(start), kit.card_mm)
+
+
+def task_of(game: str, start: Position, solved: Solved) -> Task:
+    if task := kit_of(game).task:
+        return task(start, solved)
+    vocabulary = format_of(game).vocabulary
+    words = [card.word for turn in solved.best for line in turn.lines for card in line.cards]
+    line = Slots("", room_for(len(words)), words, open_ended=True)
+    cards = dict.fromkeys(vocabulary.words if vocabulary else ())
+    return Task(Message("printed.ask-program"), cards, [line])
 
 
 def tokens_of(counts: Mapping[Kind, int], owners: Sequence[str | None] = (None,)) -> list[Token]:

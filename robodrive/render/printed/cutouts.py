@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from robodrive.render.printed.contents import Contents, Cutout
-from robodrive.render.printed.pen import Pen, Rect, printable
+from robodrive.render.printed.contents import CARD_MM, Contents, Cutout
+from robodrive.render.printed.fonts import printable
+from robodrive.render.printed.pen import Pen, Rect
 
-CARD_MM = (46.0, 62.0)
 LARGEST_TOKEN_MM = 84.0
 """Six fit a page, and one laid a little askew still stays clear of the lines."""
 
@@ -21,7 +21,8 @@ class Row(NamedTuple):
 def rows_of(contents: Contents, artwork_mm: float, available_mm: float) -> list[Row]:
     token_mm = min(artwork_mm, LARGEST_TOKEN_MM)
     rows = []
-    for cutouts, size_mm in [(contents.tokens, (token_mm, token_mm)), (contents.cards, CARD_MM)]:
+    kinds = [(contents.tokens, (token_mm, token_mm)), (contents.cards, contents.card_mm)]
+    for cutouts, size_mm in kinds:
         across = math.floor(available_mm / size_mm[0])
         starts = range(0, len(cutouts), across)
         rows += [Row(cutouts[at : at + across], *size_mm) for at in starts]
@@ -55,9 +56,15 @@ def _draw(pen: Pen, cutout: Cutout, place: Rect) -> None:
     if not cutout.caption:
         pen.picture(cutout.picture, x, y, place.width * 0.94)
         return
+    with pen.moved(x, place.top, place.width / CARD_MM[0]):
+        _draw_face(pen, cutout)
+
+
+def _draw_face(pen: Pen, cutout: Cutout) -> None:
+    """For a card of `CARD_MM`, from the middle of its top edge."""
     side = 34 if cutout.note else 40
-    pen.picture(cutout.picture, x, place.top - 4 - side / 2, side)
-    baseline = place.top - side - (10 if cutout.note else 13)
+    pen.picture(cutout.picture, 0, -4 - side / 2, side)
+    baseline = -side - (10 if cutout.note else 13)
     if printable(cutout.caption):
-        pen.text(x, baseline, cutout.caption, 5, bold=True, centred=True, max_width=40)
-    pen.paragraph(place.left + 3, baseline - 5, place.width - 6, cutout.note, 3)
+        pen.text(0, baseline, cutout.caption, 5, bold=True, centred=True, max_width=40)
+    pen.paragraph(-20, baseline - 5, 40, cutout.note, 3)

@@ -2,22 +2,22 @@
 
 from typing import NamedTuple
 
-from robodrive.errors import InputError
+from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board import Board
 from robodrive.games import find_game
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed import cutouts, guide, tiles
-from robodrive.render.printed.contents import Contents, contents_of, kit_of
-from robodrive.render.printed.paper import PAGES_MM, Paper, Parts
-from robodrive.render.printed.pen import Pen, printable
+from robodrive.render.printed.contents import Contents, cards_alone, contents_of, kit_of
+from robodrive.render.printed.fonts import for_print, printable
+from robodrive.render.printed.paper import MOST_PAGES, PAGES_MM, Paper, Parts
+from robodrive.render.printed.pen import Pen
 from robodrive.render.printed.sheet import Sheet
 from robodrive.render.printed.tiles import MARGIN_MM
-from robodrive.text import Message, Text
+from robodrive.text import Message, Text, quoted
 
 SMALLEST_ARTWORK_MM = 20.0
-MOST_PAGES = 500
 LONGEST_POSTER_MM = 5080.0
 """200 inches, the longest page that a PDF may have."""
 
@@ -29,6 +29,7 @@ class Printed(NamedTuple):
     pdf: bytes
     pages: int
     sheet: Sheet
+    warnings: list[Problem]
 
 
 def print_mat(
@@ -46,23 +47,36 @@ def print_mat(
     cast = Cast.of(game, scene.pieces)
     clearance_mm = _TABLE_CLEARANCE_MM if kit_of(game).table else ARTWORK_CLEARANCE_MM
     sheet = Sheet(mat, scene, cast, clearance_mm)
-    _require_space_for_pictures(sheet)
-    title: Text = Message("printed.title")
-    if board and board.title and printable(board.shown_title):
-        title = board.shown_title
-    contents = contents_of(game, board.start if board else None)
-    if parts is Parts.MAT:
-        contents = Contents([], [])
-    if parts is Parts.CUTOUTS and not (contents.tokens or contents.cards):
-        raise InputError("bad-usage", Message("printed.nothing-to-cut-out", game=find_game(game)))
+    if parts is not Parts.CARDS:
+        _require_space_for_pictures(sheet)
+    contents = _contents(game, board, parts)
+    has_mat = parts in (Parts.ALL, Parts.MAT)
+    where = Where(board.name if board else None)
+    own_title, warnings = for_print(board.shown_title if board and board.title else "", where)
+    title = own_title or Message("printed.title")
     pen = Pen(title)
     if paper is Paper.POSTER:
-        _draw_poster(pen, sheet, contents, parts)
+        _draw_poster(pen, sheet, contents, has_mat)
     else:
-        if parts is not Parts.CUTOUTS:
+        if has_mat:
             _draw_tiles(pen, sheet, title, PAGES_MM[paper])
         _draw_cutouts(pen, sheet, contents, PAGES_MM[paper])
-    return Printed(pen.finish(), pen.pages, sheet)
+    for caption in dict.fromkeys(str(card.caption) for card in contents.cards):
+        if not printable(caption):
+            message = Message("printed.lacks-letters", words=quoted(caption))
+            warnings.append(Problem("unprintable-text", message, where))
+    return Printed(pen.finish(), pen.pages, sheet, warnings)
+
+
+def _contents(game: str, board: Board | None, parts: Parts) -> Contents:
+    if parts is Parts.MAT:
+        return Contents([], [])
+    start = board.start if board else None
+    contents = cards_alone(game, start) if parts is Parts.CARDS else contents_of(game, start)
+    if parts is not Parts.ALL and not (contents.tokens or contents.cards):
+        lacking = "printed.no-cards" if parts is Parts.CARDS else "printed.nothing-to-cut-out"
+        raise InputError("bad-usage", Message(lacking, game=find_game(game)))
+    return contents
 
 
 def _require_space_for_pictures(sheet: Sheet) -> None:
@@ -93,13 +107,13 @@ def _draw_cutouts(pen: Pen, sheet: Sheet, contents: Contents, page_mm: tuple[flo
             cutouts.draw_rows(pen, page, MARGIN_MM, height - MARGIN_MM)
 
 
-def _draw_poster(pen: Pen, sheet: Sheet, contents: Contents, parts: Parts) -> None:
+def _draw_poster(pen: Pen, sheet: Sheet, contents: Contents, has_mat: bool) -> None:
     """One page: the mat, and below it a strip to cut off, with the checks and the cut-outs."""
     bounds = sheet.bounds
     across_mm = max(bounds.width, guide.CHECKS_MM[0])
     rows = cutouts.rows_of(contents, sheet.artwork_mm, across_mm)
     strip_mm = MARGIN_MM + cutouts.height_of(rows) + guide.CHECKS_MM[1] + MARGIN_MM
-    mat_mm = 0 if parts is Parts.CUTOUTS else bounds.height + MARGIN_MM
+    mat_mm = bounds.height + MARGIN_MM if has_mat else 0
     width, height = across_mm + 2 * MARGIN_MM, strip_mm + mat_mm
     if max(width, height) > LONGEST_POSTER_MM:
         message = Message("printed.poster-too-long", longest_m=LONGEST_POSTER_MM / 1000)

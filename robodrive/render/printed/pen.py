@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
@@ -11,23 +11,27 @@ from typing import NamedTuple
 from reportlab.graphics.svgpath import SvgPath
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
-from reportlab.lib.utils import simpleSplit
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
 
 from robodrive.render.art.catalogue import pictures
-from robodrive.render.art.colours import INK
+from robodrive.render.art.colours import INK, WHITE
 from robodrive.render.art.groups import PICTURE_SIDE, Picture
 from robodrive.render.art.shapes import Shape
+from robodrive.render.printed.fonts import NOTO, font_for, wrapped
 from robodrive.text import Text
 
 PALE = "#9db4d6"
 """For marks that stay on the mat: too light for a floor sensor to see."""
 FAINT_TEXT = "#6f88b0"
+GREY = "#707070"
+"""Dark enough to survive a photocopier."""
 
 _ROUND = 1
 _FILL_NON_ZERO = 1
 _LEADING = 1.4
+_FILL_AND_STROKE_TEXT = "2 Tr"
 
 
 class Rect(NamedTuple):
@@ -58,12 +62,6 @@ class Rect(NamedTuple):
     def meets(self, other: Rect) -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.bottom < other.top and other.bottom < self.top
-
-
-def printable(words: Text) -> bool:
-    """The fonts that every PDF reader has know Western letters only."""
-    text = str(words)
-    return text.isprintable() and text.encode("cp1252", "ignore").decode("cp1252") == text
 
 
 class Pen:
@@ -115,14 +113,31 @@ class Pen:
         self._canvas.rect(rect.left, rect.bottom, rect.width, rect.height)
 
     def line(
-        self, *points: tuple[float, float], colour: str = INK, width: float = 0.2, dash: float = 0
+        self,
+        *points: tuple[float, float],
+        colour: str = INK,
+        width: float = 0.2,
+        dash: float = 0,
+        rounded: bool = False,
     ) -> None:
-        self._stroke(colour, width, dash)
-        path = self._canvas.beginPath()
-        path.moveTo(*points[0])
-        for point in points[1:]:
-            path.lineTo(*point)
-        self._canvas.drawPath(path)
+        if not rounded:
+            self._stroke(colour, width, dash)
+            self._canvas.drawPath(self._through(points))
+            return
+        with self.moved(0, 0):
+            self._canvas.setLineCap(_ROUND)
+            self._canvas.setLineJoin(_ROUND)
+            self.line(*points, colour=colour, width=width, dash=dash)
+
+    def solid(self, *corners: tuple[float, float]) -> None:
+        self._canvas.setFillColor(HexColor(INK))
+        self._canvas.drawPath(self._through(corners), stroke=0, fill=1)
+
+    def disc(self, x: float, y: float, radius: float) -> None:
+        """White, with an outline."""
+        self._stroke(INK, radius / 8)
+        self._canvas.setFillColor(HexColor(WHITE))
+        self._canvas.circle(x, y, radius, fill=1)
 
     def text(
         self,
@@ -135,16 +150,26 @@ class Pen:
         bold: bool = False,
         centred: bool = False,
         max_width: float | None = None,
+        font_of: Text = "",
     ) -> None:
-        font = "Helvetica-Bold" if bold else "Helvetica"
+        """A row of a longer text is in the font of the whole, which is `font_of`."""
+        font = font_for(str(font_of or words), bold=bold)
         width = stringWidth(str(words), font, size)
         if max_width is not None and width > max_width:
             size, width = size * max_width / width, max_width
         self._canvas.setFont(font, size)
         self._canvas.setFillColor(HexColor(colour))
-        self._canvas.drawString(x - width / 2 if centred else x, y, str(words))
+        left = x - width / 2 if centred else x
+        if bold and font == NOTO:
+            with self.moved(0, 0):
+                self._stroke(colour, size / 28)
+                self._canvas.setLineJoin(_ROUND)
+                self._canvas.addLiteral(_FILL_AND_STROKE_TEXT)
+                self._canvas.drawString(left, y, str(words))
+        else:
+            self._canvas.drawString(left, y, str(words))
 
-    def label(self, x: float, y: float, words: str, size: float, colour: str) -> None:
+    def label(self, x: float, y: float, words: str, size: float, colour: str = INK) -> None:
         """Text on a white patch, to be read over a drawing."""
         width = stringWidth(words, "Helvetica-Bold", size)
         self._canvas.setFillGray(1)
@@ -153,8 +178,8 @@ class Pen:
 
     def paragraph(self, x: float, y: float, width: float, words: Text, size: float = 3.6) -> float:
         """Returns where the next line would stand."""
-        for row in simpleSplit(str(words), "Helvetica", size, width):
-            self.text(x, y, row, size)
+        for row in wrapped(words, size, width):
+            self.text(x, y, row, size, font_of=words)
             y -= size * _LEADING
         return y
 
@@ -171,6 +196,13 @@ class Pen:
             canvas.endForm()
         with self.moved(x, y, side / PICTURE_SIDE, degrees):
             canvas.doForm(name)
+
+    def _through(self, points: Sequence[tuple[float, float]]) -> PDFPathObject:
+        path = self._canvas.beginPath()
+        path.moveTo(*points[0])
+        for point in points[1:]:
+            path.lineTo(*point)
+        return path
 
     def _stroke(self, colour: str, width: float, dash: float = 0) -> None:
         self._canvas.setStrokeColor(HexColor(colour))
