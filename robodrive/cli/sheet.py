@@ -11,7 +11,7 @@ from robodrive.cli import options, output
 from robodrive.errors import InputError
 from robodrive.files.board import Board, bundled_boards, load_board
 from robodrive.files.writing import refuse_other_kinds, refuse_to_replace, write_atomically
-from robodrive.games import all_games, find_game
+from robodrive.games import all_games
 from robodrive.render.printed.paper import MOST_PAGES, Page, Paper
 from robodrive.solvers.api import can_solve
 from robodrive.solvers.base import SolveProgress
@@ -38,7 +38,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Make a one-page worksheet for each board, or the answer key."""
-    from robodrive.render.printed.answers import find_answer
+    from robodrive.render.printed.answers import find_answer, why_no_answer
     from robodrive.render.printed.worksheet import print_worksheets
 
     boards = [board for name in names for board in _boards_named(name)]
@@ -47,7 +47,7 @@ def command(
     if not time_limit > 0:
         raise InputError("bad-usage", Message("solvers.no-time"))
     if answers and not any(map(can_solve, boards)):
-        message = Message("cli.sheet-no-key", game=find_game(boards[0].game))
+        message = Message("cli.sheet-no-key", why=why_no_answer(boards[0]))
         raise InputError("cannot-solve", message)
     refuse_to_replace(file, names)
     refuse_other_kinds(file, ".pdf", opening="%PDF")

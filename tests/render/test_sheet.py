@@ -16,10 +16,11 @@ from robodrive.render.printed.pen import Pen
 from robodrive.render.printed.task import Solved
 from robodrive.render.printed.worksheet import SMALLEST_BOX_MM
 from robodrive.solvers.base import Solution
-from tests.support.cli import cli
+from tests.support.cli import cli, cli_process
 from tests.support.games import turtles_board
 from tests.support.language import english, english_left_in
 from tests.support.paper import MM_A_POINT, pages_of, texts_of
+from tests.support.toys import package_with
 
 CORNERS = {"beep": "a1 east", "pangle": "h1 north", "dot": "h8 west", "pi": "a8 south"}
 
@@ -194,13 +195,13 @@ def test_a_turtle_that_cannot_win_is_named():
 def test_a_search_that_runs_out_of_time_proves_nothing(monkeypatch):
     monkeypatch.setattr(answers, "solve", lambda *_, **__: Solution(None))
     record, (page,) = sheet("ice-gate", "--answers")
-    assert codes(record) == ["no-answer"]
+    assert codes(record) == ["not-solved"]
     assert "No answer was found in 10 s" in page
 
 
 def test_a_game_with_an_opponent_keeps_its_page_in_a_key():
     record, pages = sheet("drone-race", "wake-up", "--answers")
-    assert codes(record) == ["no-answer"]
+    assert codes(record) == ["not-solved"]
     assert "no one answer" in pages[0]
     assert "A shortest program: 2 tiles" in pages[1]
 
@@ -258,3 +259,11 @@ def test_pages_are_in_the_readers_language(flags, language):
     words = " ".join(pages)
     assert "Your cards" in english(words)
     assert language == "english" or english_left_in(words) == []
+
+
+def test_a_game_with_no_kit_art_or_solver_has_a_sheet_but_no_key(tmp_path):
+    board = saved('game = "snail"\ntitle = "Lettuce"\nstart = "a1 east"\ngrid = ". E"')
+    there = {"cwd": tmp_path, "env": package_with(tmp_path, "games", "snail")}
+    assert cli_process("sheet", board, "-o", "out.pdf", **there).status == 0
+    assert "Lettuce" in texts_of("out.pdf")[0]
+    assert "has no solver" in cli_process("sheet", board, "-o", "k.pdf", "--answers", **there).err

@@ -34,8 +34,8 @@ def find_answer(
     """A child's sheet needs only some way to win, so it seldom waits for a search with the frog."""
     where = Where(board.name)
     if not can_solve(board):
-        why = Message("printed.no-one-answer", game=find_game(board.game))
-        warnings = [Problem("no-answer", why, where)] if for_key else []
+        why = why_no_answer(board)
+        warnings = [Problem("not-solved", why, where)] if for_key else []
         return Answer(Solved(), Solution(None), why, warnings)
     search = partial(solve, board, time_limit_s=time_limit_s, on_progress=on_progress)
     best = plain = search()
@@ -47,7 +47,7 @@ def find_answer(
             best = with_frog
     if best.solvable is None:
         why = Message("printed.out-of-time", seconds=time_limit_s)
-        return Answer(Solved(), best, why, [Problem("no-answer", why, where)])
+        return Answer(Solved(), best, why, [Problem("not-solved", why, where)])
     if not best.solvable:
         why = Message("printed.unwinnable")
         advised = sentences(why, solver_of(board.game).advice(board.start))
@@ -60,8 +60,13 @@ def find_answer(
         Solved(_turns(board, best), _turns(board, plain)),
         Solution(True, best.cards, is_proved, best.source),
         sentences(_length(board, best, plain, is_proved), losers),
-        [Problem("unwinnable" if is_proved else "no-answer", losers, where)] if losers else [],
+        [Problem("unwinnable" if is_proved else "not-solved", losers, where)] if losers else [],
     )
+
+
+def why_no_answer(board: Board) -> Message:
+    game = find_game(board.game)
+    return Message("solvers.no-solver" if game.solo else "printed.no-one-answer", game=game)
 
 
 def _rank(board: Board, solution: Solution) -> tuple[bool, int, int]:
