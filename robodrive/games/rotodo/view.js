@@ -53,7 +53,7 @@ function handle(block, kind, lay, isOpen) {
   return svg(
     "g",
     { class: kind, transform: atCentreOf(block), ...press, "aria-disabled": !isOpen && "true" },
-    svg("rect", { class: "reach", x: -50, y: -50, width: 100, height: 100 }),
+    svg("rect", { class: "reach", x: -51, y: -51, width: 102, height: 102 }),
     svg("circle", { class: "knob", r: isOpen ? 16 : 6 }),
     isOpen && svg("path", { d: "M7 -4A8 8 0 1 0 8 2M8 -10V-3H1" }),
   );

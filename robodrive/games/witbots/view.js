@@ -19,7 +19,10 @@ addHooks("witbots", {
     }
     return { run, step, hint };
   },
-  rows: ({ game }) => [...game.rows, ...game.played.map(ofLastRound)],
+  rows: ({ game }) => [
+    ...game.rows.filter((row) => row.player === game.player || row.cards.length),
+    ...game.played.map(ofLastRound),
+  ],
   editorSettings: (settings, offer, changed) =>
     checkbox("witbots.view-events", Boolean(settings.events), (on) => {
       changed((settings.events = on));

@@ -59,19 +59,17 @@ export function drawNotice(mat) {
     }
     if (game.timer?.handing_over) return handOverNotice(mat);
     if (waiting) return plain("icon-pupil", say("web.program", { pupil }), say("web.press-run"));
+    if (hint) return notice("hint", "icon-hint", headline(hint.text));
     const news = [...game.remarks, ...notes];
     const won = game.ended && game.winners.length > 0;
-    return [
-      notice(
-        won ? "won" : "",
-        player,
-        headline(game.prompt),
-        detail(pupil && say("web.whose-program", { pupil })),
-        news.length ? news.map(detail) : !game.ended && !hint && detail(board.hint),
-        warnings?.map(detail),
-        won && next && goButton("web.next-board", "icon-run", () => chooseBoard(next)),
-      ),
-      hint && notice("hint", "icon-hint", headline(hint.text)),
-    ];
+    return notice(
+      won ? "won" : "",
+      player,
+      headline(game.prompt),
+      detail(pupil && say("web.whose-program", { pupil })),
+      news.length ? news.map(detail) : !game.ended && detail(board.hint),
+      warnings?.map(detail),
+      won && next && goButton("web.next-board", "icon-run", () => chooseBoard(next)),
+    );
   });
 }

@@ -124,6 +124,10 @@ function keepWorkInSight() {
     byId("rows").querySelector(part)?.scrollIntoView({ block: "nearest" });
 }
 
+new ResizeObserver(keepWorkInSight).observe(byId("table"));
+// A long program scrolls while it runs, when it holds no button that the keyboard could reach.
+byId("table").tabIndex = 0;
+
 /** While the screen is handed on, nobody's choice is on show. */
 function faceDown(row) {
   return row.aside ? row : { ...row, aside: true, cards: row.cards.map(() => HIDDEN), loose: [] };
