@@ -70,8 +70,8 @@ function onKey(event) {
   const typing = event.target.closest("input, select, textarea");
   const modified = event.ctrlKey || event.metaKey || event.altKey;
   if (typing || modified || byId("play").hidden) return;
-  // A key that is held down must not answer the next cue too, or undo a whole game.
-  if (event.repeat && event.key !== "Tab") return event.preventDefault();
+  // Held down, it must not answer the next cue too, even where Done has the focus.
+  if (event.key === "Enter" && event.repeat) return event.preventDefault();
   if (event.key === "Enter" && event.target.closest("button, summary, [role=button]")) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const mat = playback.over(store.mat);
