@@ -1,143 +1,237 @@
-"""Pupils' programs: the queue for the robots, and the folder that `robodrive check` reads."""
+"""Pupils' programs. Their files are the whole record, and `robodrive check` reads them too."""
 
 from __future__ import annotations
 
-import asyncio
-import hashlib
-import itertools
+import os
 import re
-import time
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from robodrive.api.check import legal_trace
+from robodrive.api.check import trace_of
 from robodrive.classroom import limits
-from robodrive.control.live_game import Live, not_now
-from robodrive.errors import InputError
+from robodrive.classroom.course import Course, digest, stem_of
+from robodrive.classroom.folder import ClassFolder
+from robodrive.classroom.names import folded, label_from
+from robodrive.errors import InputError, Problem
 from robodrive.files.board import Board
+from robodrive.files.folders import BOARD_COPY
 from robodrive.files.program import parse_program
-from robodrive.files.writing import cannot_write, write_atomically
-from robodrive.games import find_game
-from robodrive.model.turn import Turn
-from robodrive.render.page.frames import Json
+from robodrive.files.text import read_text
+from robodrive.model.position import Outcome
+from robodrive.solvers.api import frog_of
 from robodrive.text import Message
 
-BOARD_FILE = "board.toml"
-_DOUBLE_TAP_S = 2.0
+_COMMENT = re.compile(r"(?im)^[ \t]*# *(pupil|board|expect|date|hints) *:[ \t]*(.*)\n?")
+_REWRITTEN = ("pupil", "date")
+_NUMBER = re.compile("[0-9]{1,9}(?=-)")
 
 
 @dataclass(frozen=True, slots=True)
 class HandIn:
-    number: int
-    tablet: str
+    file: str
+    """Its path in the class folder."""
+    text: str
     name: str
-    turns: Sequence[Turn]
-    lines: list[Json]
-    """Its cards, to show before it runs."""
-    at_s: float
+    cards: str
+    """The text without the comments that say who, when and how."""
+    expected: str | None
+    date: datetime
+    hints: int
+
+    @property
+    def subfolder(self) -> str:
+        return self.file.partition("/")[0]
 
 
-def label_from(text: str) -> str:
-    """Letters, their marks and digits only, so that it can be part of a file's name anywhere."""
-    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in text)
-    return "-".join("".join(kept).split())[: limits.NAME_LETTERS]
+class Verdict(NamedTuple):
+    outcome: Outcome
+    """Won only if the game is over: one turtle of two is not enough."""
+    cards: int | None = None
+    uses_frog: bool = False
+    problem: Problem | None = None
 
 
-class Queue:
-    """For one board, with a folder of its own that also holds a copy of that board."""
+class Listing(NamedTuple):
+    hand_ins: dict[str, tuple[float, HandIn]]
+    """By file, each with the time at which that was changed."""
+    unreadable: list[Problem]
 
-    def __init__(self, board: Board, parent: Path) -> None:
-        self.waiting: list[HandIn] = []
-        self.folder: Path | None = None
-        """Made when the first program comes."""
-        self._board = board
-        self._parent = parent
-        self._saved = 0
-        self._last_number = 0
-        self._saving = asyncio.Lock()
 
-    def place_of(self, tablet: str) -> int | None:
-        """Of the last program from that tablet, which is the one of the child who holds it."""
-        own = [(each.number, n) for n, each in enumerate(self.waiting, 1) if each.tablet == tablet]
-        return max(own)[1] if own else None
+def hand_in_from(file: str, text: str, changed_s: float) -> HandIn:
+    """The first release wrote no date and no hints, and a teacher may add a bare program."""
+    comments = {key.lower(): value.strip() for key, value in reversed(_COMMENT.findall(text))}
+    name = comments.get("pupil") or parse_program(text).directives.get("pupil", [""])[0]
+    date = datetime.fromtimestamp(int(changed_s))
+    with suppress(ValueError):
+        date = datetime.fromisoformat(comments.get("date", "")).replace(tzinfo=None)
+    hints = comments.get("hints", "")
+    return HandIn(
+        file,
+        text,
+        (name or PurePosixPath(file).stem)[:60],
+        _COMMENT.sub("", text),
+        comments.get("expect"),
+        date,
+        int(hints) if re.fullmatch("[0-9]{1,6}", hints) else 0,
+    )
 
-    def find(self, number: int | None = None) -> HandIn | None:
-        """The first, unless a number is given."""
-        found = next((each for each in self.waiting if number in (None, each.number)), None)
-        if not found and number is not None:
-            raise not_now(Message("classroom.left-the-queue"))
-        return found
 
-    def take(self, number: int | None = None) -> HandIn | None:
-        if found := self.find(number):
-            self.waiting.remove(found)
-        return found
+class HandIns:
+    def __init__(self, folder: ClassFolder, course: Course) -> None:
+        self.unreadable: list[Problem] = []
+        self.revision = 0
+        """Goes up at each change."""
+        self._folder, self._course = folder, course
+        self._files: dict[str, tuple[float, HandIn]] = {}
+        self._keys: dict[str, str] = {}
+        """The board of each subfolder."""
+        self._last_numbers: dict[str, int] = {}
+        self._saved: dict[str, int] = {}
+        self._verdicts: dict[tuple[str, str], Verdict] = {}
+        self.take_in(self.look())
 
-    def put_back(self, hand_in: HandIn, *, last: bool = False) -> None:
-        self.waiting.insert(len(self.waiting) if last else 0, hand_in)
+    @property
+    def all(self) -> list[HandIn]:
+        return [hand_in for _, hand_in in self._files.values()]
 
-    async def add(self, tablet: str, name: str, cards: str, *, named: bool = True) -> None:
-        """A pupil who is still waiting keeps their place. No earlier file is ever changed.
+    def of(self, name: str, key: str | None = None) -> list[HandIn]:
+        wanted = folded(name)
+        on_board = (each for each in self.all if key in (None, self.key_of(each)))
+        return [each for each in on_board if folded(each.name) == wanted]
 
-        Children share tablets, so one who is not `named` may be anybody.
-        """
-        program = parse_program(cards)
-        trace = legal_trace(self._board, program, 0)
-        turns = [turn for turn, _ in trace.turns]
-        if sum(len(effects) for _, effects in trace.turns) > limits.EFFECTS_IN_A_TURN:
-            raise InputError("too-large", Message("classroom.too-long-to-hand-in"))
-        text = f"# pupil: {name}\n# board: {BOARD_FILE}\n# expect: {trace.outcome}\n{cards}"
-        async with self._saving:
-            namesakes = [
-                each
-                for each in self.waiting
-                if (each.tablet, each.name.casefold()) == (tablet, name.casefold())
-            ]
-            now_s = time.monotonic()
-            if any(e.turns == turns and now_s - e.at_s < _DOUBLE_TAP_S for e in namesakes):
-                return
-            number = await asyncio.to_thread(self._save, name, text)
-            new = HandIn(number, tablet, name, turns, _lines_of(self._board.game, turns), now_s)
-            if named and namesakes and namesakes[0] in self.waiting:
-                self.waiting[self.waiting.index(namesakes[0])] = new
-            else:
-                self.waiting.append(new)
+    def key_of(self, hand_in: HandIn) -> str:
+        return self._keys[hand_in.subfolder]
 
-    def _save(self, name: str, text: str) -> int:
-        folder = self.folder = self.folder or self._make_folder()
-        if self._saved >= limits.HAND_INS:
+    def board_of(self, key: str) -> Board:
+        return self._course.find(key)
+
+    def subfolder_of(self, key: str) -> str | None:
+        return next((name for name, each in self._keys.items() if each == key), None)
+
+    def look(self) -> Listing:
+        """At the disk, where the teacher may have added or changed some. It changes nothing."""
+        listing = Listing({}, [])
+        for copy in sorted(self._folder.path.glob(f"[!.]*/{BOARD_COPY}")):
+            for path in sorted(copy.parent.glob("[!.~]*.[tT][xX][tT]")):
+                file = f"{copy.parent.name}/{path.name}"
+                try:
+                    changed_s, known = os.path.getmtime(path), self._files.get(file)
+                    if not known or known[0] != changed_s:
+                        known = changed_s, hand_in_from(file, read_text(path), changed_s)
+                    listing.hand_ins[file] = known
+                except InputError as error:
+                    listing.unreadable.append(error.problem)
+                except OSError:
+                    continue  # It has just gone.
+        return listing
+
+    def take_in(self, listing: Listing) -> None:
+        subfolders = {hand_in.subfolder for _, hand_in in listing.hand_ins.values()}
+        copies = {name: copy for name in subfolders if (copy := self._course.copy_in(name))}
+        self._keys |= {name: self._course.key_of_copy(copy) for name, copy in copies.items()}
+        self._files = {
+            f: each for f, each in listing.hand_ins.items() if each[1].subfolder in copies
+        }
+        self.unreadable = listing.unreadable
+        for hand_in in self.all:
+            self._folder.assume(hand_in.file, hand_in.text)
+
+    async def add(self, key: str, name: str, cards: str, outcome: Outcome, hints: int) -> None:
+        """It is on disk when this returns. No earlier file is ever changed."""
+        board, now = self._course.find(key), datetime.now()
+        if self._saved.get(key, 0) >= limits.HAND_INS:
             raise InputError("too-large", Message("classroom.folder-full"))
-        # Earlier lessons, and other queues for the same board, have files here too.
-        numbers = (re.match("[0-9]{1,9}", file.name) for file in folder.glob("*"))
-        number = 1 + max([self._last_number, *(int(found[0]) for found in numbers if found)])
-        write_atomically(folder / f"{number:03}-{label_from(name) or 'pupil'}.txt", text)
-        self._saved, self._last_number = self._saved + 1, number
-        return number
+        text = (
+            f"# pupil: {name}\n# board: {BOARD_COPY}\n# expect: {outcome}\n"
+            f"# date: {now:%Y-%m-%d %H:%M:%S}\n# hints: {hints}\n{cards}"
+        )
+        file = ""
 
-    def _make_folder(self) -> Path:
+        def files() -> dict[str, str]:
+            nonlocal file
+            subfolder = self._subfolder_for(key, board)
+            file = f"{subfolder}/{self._next_number(subfolder):03}-{_label(name)}.txt"
+            copy = f"{subfolder}/{BOARD_COPY}"
+            return {file: text} | (
+                {} if (self._folder.path / copy).exists() else {copy: board.text}
+            )
+
+        await self._folder.write_now(files)
+        hand_in = hand_in_from(file, text, now.timestamp())
+        self._files[file], self._keys[hand_in.subfolder] = (0, hand_in), key
+        self._saved[key] = self._saved.get(key, 0) + 1
+        self.revision += 1
+
+    def exchange(self, old: Iterable[HandIn], new: Iterable[HandIn]) -> None:
+        for hand_in in old:
+            self._note_number(hand_in.file)
+            self._files.pop(hand_in.file, None)
+            self._folder.put(hand_in.file, None)
+        for hand_in in new:
+            self._files[hand_in.file] = 0, hand_in
+            self._folder.put(hand_in.file, hand_in.text)
+        self.revision += 1
+
+    def renamed(self, hand_in: HandIn, name: str) -> HandIn:
+        """Its date goes into its text, since writing it again changes the file's."""
+        others = [m[0] for m in _COMMENT.finditer(hand_in.text) if m[1].lower() not in _REWRITTEN]
+        text = f"# pupil: {name}\n{''.join(others)}# date: {hand_in.date}\n{hand_in.cards}"
+        number = _NUMBER.match(PurePosixPath(hand_in.file).name)
+        file = f"{hand_in.subfolder}/{number[0]}-{_label(name)}.txt" if number else hand_in.file
+        # Some disks take "maya" and "Maya" for one name.
+        is_taken = file.casefold() in map(str.casefold, self._files)
+        return replace(hand_in, file=hand_in.file if is_taken else file, text=text, name=name)
+
+    def verdict(self, hand_in: HandIn) -> Verdict:
+        key = self.key_of(hand_in)
+        if (key, hand_in.cards) not in self._verdicts:
+            self._verdicts[key, hand_in.cards] = _judge(self._course.find(key), hand_in.cards)
+        return self._verdicts[key, hand_in.cards]
+
+    def wins(self, hand_in: HandIn) -> bool:
+        """The rules are asked only about those that may: a term has thousands that say not."""
+        return hand_in.expected in (None, "won") and self.verdict(hand_in).outcome is Outcome.WON
+
+    def _subfolder_for(self, key: str, board: Board) -> str:
         """An earlier lesson's programs for the same board stay, and the numbers go on."""
-        board = self._board
-        stem = label_from(PureWindowsPath(board.name).stem) or "board"
-        folder = self._parent / stem
-        try:
-            copy = folder / BOARD_FILE
-            if copy.exists() and copy.read_bytes() != board.text.encode():
-                digest = hashlib.sha256(board.text.encode()).hexdigest()
-                folder = self._parent / f"{stem}-{digest[:8]}"
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_write(folder, error) from error
-        write_atomically(folder / BOARD_FILE, board.text)
-        return folder
+        if known := self.subfolder_of(key):
+            return known
+        stem = stem_of(board)
+        copy = self._folder.path / stem / BOARD_COPY
+        is_anothers = copy.exists() and read_text(copy) != board.text
+        return f"{stem}-{digest(board.text)}" if is_anothers else stem
+
+    def _next_number(self, subfolder: str) -> int:
+        for path in (self._folder.path / subfolder).glob("*"):
+            self._note_number(f"{subfolder}/{path.name}")
+        return self._last_numbers.get(subfolder, 0) + 1
+
+    def _note_number(self, file: str) -> None:
+        """A number is not given again, even if its file was erased: that may be undone."""
+        subfolder, _, name = file.partition("/")
+        if number := _NUMBER.match(name):
+            self._last_numbers[subfolder] = max(
+                int(number[0]), self._last_numbers.get(subfolder, 0)
+            )
 
 
-def _lines_of(game: str, turns: Sequence[Turn]) -> list[Json]:
-    """One player's turns in a row are shown as one line."""
-    shown = turns[-1:] if find_game(game).part("live", Live).lines_grow else turns
-    lines = [line for turn in shown for line in turn.lines]
-    return [
-        {"label": label, "cards": [card.word for line in run for card in line.cards]}
-        for label, run in itertools.groupby(lines, lambda line: line.label)
-    ]
+def _label(name: str) -> str:
+    return label_from(name) or "pupil"
+
+
+def _judge(board: Board, cards: str) -> Verdict:
+    try:
+        program = parse_program(cards)
+    except InputError as error:
+        return Verdict(Outcome.INVALID, problem=error.problem)
+    trace = trace_of(board, program, 0)
+    if trace.error:
+        return Verdict(Outcome.INVALID, problem=trace.error)
+    outcome = trace.outcome if trace.end.ended else Outcome.UNFINISHED
+    frog = frog_of(board)
+    count = trace.end.cards_used([turn for turn, _ in trace.turns])
+    return Verdict(outcome, count, bool(frog and frog.is_used_in(program)))

@@ -12,6 +12,8 @@ STALLED_S = 15.0
 """For a request to arrive whole, or a reply to be read."""
 
 PUPILS = 100
+"""Tablets, that is."""
+NAMES = 300
 PUPIL_ACTIONS_A_SECOND = 30
 NAME_LETTERS = 30
 HAND_INS = 2_000
@@ -26,4 +28,5 @@ PUPIL_SEARCHES = 2
 
 MATS = 8
 EDITOR_SIDE = 26
-OWN_BOARDS = 50
+OWN_BOARDS = 200
+BOARDS_IN_A_RUN = 60

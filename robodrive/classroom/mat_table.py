@@ -2,40 +2,51 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 
-from robodrive.classroom.hand_ins import HandIn, Queue
+from robodrive.classroom.queue import Queue
+from robodrive.classroom.records import MatRecord, SavedGame, Ticket
 from robodrive.classroom.requests import Action
 from robodrive.classroom.robots_view import robots_view
 from robodrive.classroom.table import Table, log_if_a_bug
 from robodrive.control.controller import State
-from robodrive.control.live_game import AnyGame, not_now
+from robodrive.control.live_game import Live, Settings, not_now, start_game
 from robodrive.control.robots import Robots
 from robodrive.control.session import Session
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.seating import is_simulated
 from robodrive.executor.dispatch import Person
 from robodrive.executor.events import Event, Sampled
+from robodrive.files.board import Board
+from robodrive.files.program import parse_program
+from robodrive.games import find_game
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.page.frames import Animator, Json, describe_tokens
 from robodrive.text import Message
 
 _SIMULATED_CUE_S = 2.0
 """How long the simulator takes to move a token, so that a class sees what it does."""
-_WHILE_A_PUPIL_WAITS = ("run", "step", "undo", "restart", "next-pupil")
+_WHILE_A_PUPIL_WAITS = ("run", "step", "undo", "restart")
 _OF_THE_ROBOTS = ("done", "continue", "ask-cues")
 
 
 class MatTable(Table):
     def __init__(
         self,
-        game: AnyGame,
+        board: Board,
+        record: MatRecord,
         options: DriveOptions,
         queue: Queue,
         changed: Callable[[], None],
-        timer_s: float | None,
+        *,
+        fresh_events: bool,
     ) -> None:
-        board = game.board
+        rivals, seed = record.rivals, record.game.event_seed
+        settings = Settings(seed, rivals.timer, rivals.computer, rivals.level, options.seed, fresh_events)
+        game = start_game(board, settings)
+        record.game.resume(game)
+        timer_s = find_game(board.game).timer_s if rivals.timer else None
 
         def new_session(person: Person) -> Session:
             return Session(board, options, person=person, listeners=[self._hear], step=True)
@@ -44,11 +55,13 @@ class MatTable(Table):
             self._animator = Animator(board.game, board.start.scene, session.seats, options.mat)
 
         self.robots = Robots(new_session, changed, on_found, lambda s: s.keep_journal(None))
-        super().__init__(game, self.robots, changed, timer_s=timer_s)
+        super().__init__(record.key, game, self.robots, changed, timer_s=timer_s)
         self.simulated = is_simulated(options, board.start.scene)
-        self.pupil: HandIn | None = None
+        self.robots.moved = record.away and not self.simulated
+        self.rivals, self.computer = rivals, rivals.computer
+        self.pupil = record.pupil
         """Whose program is on the table."""
-        self._pupils_turns: int | None = None
+        self._pupils_turns = record.pupils_turns
         """How many turns that program made, once it has been run."""
         self._queue = queue
         self._animator = Animator(board.game, board.start.scene, (), options.mat)
@@ -62,7 +75,55 @@ class MatTable(Table):
     def has_won(self) -> bool:
         """The robots have done all that they were given, too, and no doubt is left."""
         at_rest = self.controller.state is State.READY and not self._has_more_to_do
-        return at_rest and bool(self.game.position.winners)
+        return at_rest and self.people_have_won
+
+    @property
+    def has_ended(self) -> bool:
+        return self.game.ended and not self._has_more_to_do
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether changing its board would break off somebody's game."""
+        if self.pupil:
+            return self.owes_a_go
+        return not self.has_ended and not SavedGame.of(self.game).is_blank
+
+    @property
+    def record(self) -> MatRecord:
+        """A pupil whose go is under way is kept as one who has not had it."""
+        owed = self.owes_a_go
+        return MatRecord(
+            key=self.key,
+            rivals=self.rivals,
+            game=SavedGame() if owed else SavedGame.of(self.game),
+            pupil=self.pupil,
+            pupils_turns=None if owed else self._pupils_turns,
+            simulated=self.simulated,
+            away=self.robots.moved or self._has_more_to_do or bool(self.game.history),
+        )
+
+    def connect(self) -> None:
+        self.robots.connect(self.game.position.scene if self.game.history else None)
+
+    def call(self, ticket: Ticket | None, *, passing_over: bool = False) -> None:
+        """The robots drive home, and that program is laid out. It must be for this board."""
+        self._go_back(self.controller.restart, to_the_back=passing_over)
+        self.pupil = ticket
+
+    def take_mended(self, ticket: Ticket) -> bool:
+        """In place of the same pupil's program, if that is on the table and has not been run."""
+        if self.pupil and self._pupil_waits and self._queue.replaces(ticket, self.pupil):
+            self.pupil = ticket
+            return True
+        return False
+
+    def go_to(self, record: MatRecord) -> None:
+        """An earlier game at this board."""
+        self._go_back(lambda: self.controller.go_to(lambda: record.game.resume(self.game)))
+        self.pupil, self._pupils_turns = record.pupil, record.pupils_turns
+
+    def drop_pupil(self) -> None:
+        self.pupil = self._pupils_turns = None
 
     def act(self, action: Action) -> None:
         allowed = (*_WHILE_A_PUPIL_WAITS, *_OF_THE_ROBOTS)
@@ -75,7 +136,8 @@ class MatTable(Table):
         view = super().view() | robots_view(self.robots)
         view |= {"frame": self._animator.frame, "simulated": self.simulated}
         view["pupil"] = self.pupil and self.pupil.name
-        view["program"] = self.pupil and self.pupil.lines
+        view["program"] = self.pupil and _lines_of(self.game.board, self.pupil.cards)
+        view["rivals"] = self.rivals.model_dump()
         view["waiting"] = view["program"] if self._pupil_waits else None
         scene = self.game.scene
         if scene != self.game.position.scene:
@@ -96,7 +158,7 @@ class MatTable(Table):
         """From this mat's table for the last board, which has been closed."""
         session = before.session
         moved = session and (session.progress.commands_done or session.progress.sent)
-        self.robots.moved = before.robots.moved or (bool(moved) and not before.simulated)
+        self.robots.moved |= before.robots.moved or (bool(moved) and not before.simulated)
         if was_moving and session and session.devices.failed:
             self.robots.trouble = before.robots.trouble
 
@@ -107,20 +169,16 @@ class MatTable(Table):
 
     async def close(self) -> None:
         self.controller.close()
-        if self.pupil and self._owes_a_go:
-            self._queue.put_back(self.pupil)
-            self.pupil = None
         await self.robots.close()
 
     def _handlers(self, action: Action) -> dict[str, Callable[[], None]]:
         controller, robots = self.controller, self.robots
-        undo = controller.restart if self._owes_a_go else controller.undo
+        undo = controller.restart if self.owes_a_go else controller.undo
         return super()._handlers(action) | {
             "run": lambda: self._run(one_card=False),
             "step": lambda: self._run(one_card=True),
             "undo": lambda: self._go_back(undo),
             "restart": lambda: self._go_back(controller.restart),
-            "next-pupil": lambda: self._next_pupil(action.number),
             "done": lambda: robots.cue_done(action.number),
             "continue": lambda: robots.go_on(confirmed=True),
             "ask-cues": lambda: self._ask_cues(action.on),
@@ -131,7 +189,7 @@ class MatTable(Table):
         return bool(self.pupil) and self._pupils_turns is None
 
     @property
-    def _owes_a_go(self) -> bool:
+    def owes_a_go(self) -> bool:
         """Whether the pupil's program has not run to its end. The game is then ahead of the mat."""
         if not self.pupil or self._pupils_turns is None:
             return self._pupil_waits
@@ -148,24 +206,19 @@ class MatTable(Table):
         if was_busy:
             return
         if pupil and self._pupil_waits:
-            self.controller.run_all(lambda: self.game.load(pupil.turns))
+            turns = self.game.board.turns_of(parse_program(pupil.cards))
+            self.controller.run_all(lambda: self.game.load(turns))
             self._pupils_turns = len(self.game.history)
         else:
             self.controller.run()
 
     def _go_back(self, rewind: Callable[[], None], *, to_the_back: bool = False) -> None:
         """A pupil who has not had their whole go returns to the queue."""
-        owed = self.pupil if self._owes_a_go else None
+        owed = self.pupil if self.owes_a_go else None
         rewind()
         if owed:
-            self._queue.put_back(owed, last=to_the_back)
-        self.pupil = self._pupils_turns = None
-
-    def _next_pupil(self, number: int | None) -> None:
-        self.controller.require_free(or_stopped=True)
-        pupil = self._queue.find(number)
-        self._go_back(self.controller.restart, to_the_back=number is None)
-        self.pupil = pupil and self._queue.take(pupil.number)
+            self._queue.put_back(owed, None if to_the_back else 0)
+        self.drop_pupil()
 
     def _ask_cues(self, on: bool) -> None:
         self.robots.cue_s = None if on or not self.simulated else _SIMULATED_CUE_S
@@ -174,3 +227,14 @@ class MatTable(Table):
         self._animator(event)
         if not isinstance(event, Sampled) or self.robots.trouble:
             self._changed()
+
+
+def _lines_of(board: Board, cards: str) -> list[Json]:
+    """A program's cards, to show before it runs. One player's turns in a row make one line."""
+    turns = board.turns_of(parse_program(cards))
+    shown = turns[-1:] if find_game(board.game).part("live", Live).lines_grow else turns
+    lines = [line for turn in shown for line in turn.lines]
+    return [
+        {"label": label, "cards": [card.word for line in run for card in line.cards]}
+        for label, run in itertools.groupby(lines, lambda line: line.label)
+    ]

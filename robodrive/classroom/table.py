@@ -9,9 +9,10 @@ from dataclasses import asdict
 from functools import partial
 
 from robodrive.classroom import limits
+from robodrive.classroom.course import describe
 from robodrive.classroom.requests import Action
 from robodrive.control.controller import Controller, News, Pieces, SearchFailed
-from robodrive.control.live_game import FROG, MAIN, AnyGame, Choice, HasOpponent
+from robodrive.control.live_game import FROG, MAIN, AnyGame, Choice, HasOpponent, not_now
 from robodrive.errors import InputError, RobodriveError
 from robodrive.games import all_special_moves
 from robodrive.model.position import Outcome, Played
@@ -26,6 +27,7 @@ class Table:
 
     def __init__(
         self,
+        key: str,
         game: AnyGame,
         pieces: Pieces,
         changed: Callable[[], None],
@@ -33,16 +35,32 @@ class Table:
         timer_s: float | None = None,
         searches: asyncio.Semaphore | None = None,
     ) -> None:
+        self.key = key
+        """Of its board."""
         self.game = game
+        self.hints_are_on = True
+        self.computer: str | None = None
+        """The side that it plays."""
         self.controller = Controller(
             game, pieces, self._hear_news, timer_s=timer_s, vet=_vet, searches=searches
         )
         self._changed = changed
 
+    @property
+    def people_have_won(self) -> bool:
+        """One turtle of two is not enough, and neither is a win by the computer."""
+        game = self.game
+        winners = set(map(str, game.position.winners))
+        return game.ended and bool(winners - {self.computer})
+
     def act(self, action: Action) -> None:
         handlers = self._handlers(action)
         if action.do not in handlers:
             raise InputError("bad-request", Message("classroom.cannot", action=quoted(action.do)))
+        if action.key not in (None, self.key):
+            raise not_now(Message("classroom.board-changed"))
+        if action.do == "hint":
+            self._require_hints()
         handlers[action.do]()
         self._changed()
 
@@ -50,6 +68,9 @@ class Table:
         """It gives away no hidden choice."""
         controller, game = self.controller, self.game
         return {
+            "key": self.key,
+            "board": describe(game.board),
+            "won": self.people_have_won,
             "game": {
                 "game": game.board.game,
                 "players": game.players,
@@ -85,13 +106,21 @@ class Table:
             "undo": game.undo,
             **{move: partial(game.special_move, move) for move in all_special_moves()},
         }
-        if game.position.outcome is not Outcome.LOST:
+        if not self.hints_are_on:
+            attempts["hint"] = self._require_hints
+        elif game.position.outcome is not Outcome.LOST:
             attempts["hint"] = game.question
         if not any(row.loose for row in game.rows):
             attempts["clear"] = game.take_back
         return {name: why for name, attempt in attempts.items() if (why := game.why_not(attempt))}
 
+    def _require_hints(self) -> None:
+        if not self.hints_are_on:
+            raise not_now(Message("classroom.hints-off"))
+
     def _hint_view(self) -> Json | None:
+        if not self.hints_are_on:
+            return None
         if self.controller.hinting:
             return {"text": Message("classroom.thinking")}
         if not (hint := self.controller.hint):

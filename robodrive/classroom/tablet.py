@@ -1,81 +1,102 @@
-"""A pupil's table. It has no robots: the tablet is sent each turn as frames, and plays those."""
+"""One tablet: who holds it, their work at each board, and what its page may ask."""
 
 from __future__ import annotations
 
 import asyncio
-import re
 import time
-import unicodedata
-from collections.abc import Sequence
+from dataclasses import dataclass
 
+from robodrive.api.check import legal_trace
 from robodrive.classroom import limits
 from robodrive.classroom.changes import Changes
-from robodrive.classroom.hand_ins import Queue
+from robodrive.classroom.course import Course
+from robodrive.classroom.hand_ins import HandIns
+from robodrive.classroom.names import folded
+from robodrive.classroom.pupils import Pupils, newest
+from robodrive.classroom.records import (
+    Assignment,
+    LessonRecord,
+    SavedGame,
+    TabletRecord,
+    Ticket,
+    Work,
+)
 from robodrive.classroom.requests import Action
-from robodrive.classroom.table import Table
-from robodrive.compiler import actions
-from robodrive.compiler.planner import Planner
-from robodrive.compiler.stage import Abilities, Stage
-from robodrive.control.controller import State
-from robodrive.control.live_game import not_now, start_game
-from robodrive.errors import InputError, Problem
-from robodrive.files.board import Board
-from robodrive.games import find_game
-from robodrive.model.mat import Mat
-from robodrive.model.position import Played
-from robodrive.model.scene import Scene
-from robodrive.render.page.frames import Animator, Json
-from robodrive.render.page.showing import show_plans
+from robodrive.classroom.tablet_table import TabletTable
+from robodrive.control.live_game import not_now
+from robodrive.errors import InputError
+from robodrive.files.program import parse_program
+from robodrive.model.position import Outcome
 from robodrive.text import Message
 
-
-def _seconds(action: actions.Action) -> float:
-    if isinstance(action, actions.Drive):
-        return 0.55 * abs(action.squares)
-    return 0.45 if isinstance(action, actions.Spin) else 0.7
+_HOLDERS_KEPT = 6
+_TAKE_CARDS_AWAY = ("restart", "clear")
 
 
-class _DrawnPieces:
-    """They are wherever the game says at once. The page takes its own time to show that."""
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What every tablet works with."""
 
-    state = State.READY
-
-    def __init__(self, board: Board, changes: Changes) -> None:
-        self._board, self._changes = board, changes
-        self.go_back(board.start.scene)
-
-    def follow(self, turns: Sequence[Played]) -> None:
-        showing = show_plans(self.animator, self._planner.turns(turns))
-        self.showing: Json | None = {"id": self._changes.version, **showing}
-
-    def go_back(self, scene: Scene) -> None:
-        pieces = dict.fromkeys(self._board.start.scene.pieces, Abilities(_seconds))
-        self._planner = Planner(Stage.set_up(scene, pieces), step=True)
-        self.animator = Animator(self._board.game, scene, pieces, Mat())
-        self.showing = None
-
-    def hold(self, why: Problem) -> None:
-        """Nothing starts by itself on a tablet, so there is nothing to hold back."""
+    lesson: LessonRecord
+    course: Course
+    pupils: Pupils
+    hand_ins: HandIns
+    searches: asyncio.Semaphore
 
 
-class Tablet(Table):
-    def __init__(self, board: Board, tablet: str, name: str, searches: asyncio.Semaphore) -> None:
+class Tablet:
+    def __init__(self, word: str, record: TabletRecord, shared: Shared) -> None:
+        self.word = word
+        """The random one by which it names itself."""
+        self.record = record
         self.changes = Changes()
-        self._pieces = _DrawnPieces(board, self.changes)
-        super().__init__(start_game(board), self._pieces, self.changes, searches=searches)
-        self.tablet = tablet
-        self.name = name
-        """The tablet's own, for a child who types none."""
-        self.seen_s = time.monotonic()
+        self.seen_s: float | None = None
+        """When it last asked for anything, since the server started."""
+        self.taken_away: Work | None = None
+        """What one tap has just taken off the table."""
+        self._shared = shared
+        self._table: TabletTable | None = None
         self._second, self._actions = 0, 0
 
-    def act(self, action: Action) -> None:
-        if action.do in self._handlers(action):
-            self._require_solo()
-        super().act(action)
+    @property
+    def name(self) -> str:
+        return self.record.holder or str(Message("classroom.tablet", number=self.record.number))
 
-    def view(self) -> Json:
-        return super().view() | {"frame": self._pieces.animator.frame, "film": self._pieces.showing}
+    @property
+    def assignment(self) -> Assignment:
+        pupil = self._shared.pupils.find(self.record.holder)
+        return (pupil.assignment if pupil else Assignment()).within(self._shared.lesson.assignment)
+
+    @property
+    def table(self) -> TabletTable:
+        """At the board that is set for its holder. Their work at every other one is kept."""
+        record, assignment = self.record, self.assignment
+        if record.key not in assignment.boards:
+            *earlier, last = assignment.boards
+            record.key = next((key for key in earlier if not self._has_won(key)), last)
+        if self._table and self._table.key != record.key:
+            self.close()
+        if not self._table:
+            assert record.key
+            board, saved = self._shared.course.find(record.key), self._work.game
+            self._table = TabletTable(record.key, board, saved, self.changes, self._shared.searches)
+        self._table.hints_are_on = bool(assignment.hints)
+        return self._table
+
+    @property
+    def next_board(self) -> str | None:
+        """In a run of boards, a child goes on by handing in a win."""
+        key = self.table.key
+        following = self.assignment.after(key)
+        return following if following and self._has_won(key) else None
+
+    def is_held_by(self, name: str) -> bool:
+        return self.record.holder is not None and folded(self.record.holder) == folded(name)
+
+    def close(self) -> None:
+        if self._table:
+            self._table.controller.close()
+        self._table = self.taken_away = None
 
     def count_action(self) -> None:
         second = int(time.monotonic())
@@ -84,14 +105,94 @@ class Tablet(Table):
         if self._actions > limits.PUPIL_ACTIONS_A_SECOND:
             raise InputError("too-fast", Message("classroom.too-fast"))
 
-    async def hand_in(self, name: str, queue: Queue) -> None:
-        self._require_solo()
-        name = unicodedata.normalize("NFC", " ".join(name.split()))
-        if len(name) > limits.NAME_LETTERS or not re.sub("[\u200c\u200d]", "", name).isprintable():
-            raise InputError("bad-value", Message("classroom.bad-name", most=limits.NAME_LETTERS))
-        cards = self.game.work_to_hand_in()
-        await queue.add(self.tablet, name or self.name, cards, named=bool(name))
+    def play(self, action: Action) -> None:
+        table, before = self.table, self._work
+        had_a_hint = bool(table.controller.hint or table.controller.hinting)
+        table.act(action)
+        hints = before.hints + int(action.do == "hint" and not had_a_hint)
+        self._keep(Work(game=SavedGame.of(table.game), hints=hints))
+        if action.do in _TAKE_CARDS_AWAY and self._work.game != before.game:
+            self.taken_away = None if before.game.is_blank else before
+        elif action.do == "run":
+            self.taken_away = None
 
-    def _require_solo(self) -> None:
-        if not find_game(self.game.board.game).solo:
-            raise not_now(Message("classroom.played-together"))
+    def bring_back(self) -> None:
+        key, work = self.table.key, self.taken_away
+        if not work:
+            raise not_now(Message("classroom.no-way-back"))
+        self.close()
+        self._keep(work, key)
+
+    def go_on(self) -> None:
+        if not (key := self.next_board):
+            raise not_now(Message("classroom.hand-in-a-win"))
+        self.record.key = key
+
+    def pass_to(self, name: str, works: dict[str, Work], *, keep_table: bool = False) -> None:
+        """`works` are that child's. Cards that were laid before anybody gave a name are theirs too.
+
+        With `keep_table`, so are those on the table now, whoever held the tablet.
+        """
+        record, key, on_table = self.record, self.table.key, self._work
+        nobodys = {} if record.holder else record.works
+        self.put_down()
+        record.holder, record.works = name, works
+        others = [each for each in record.earlier_holders if folded(each) != folded(name)]
+        record.earlier_holders = [name, *others][:_HOLDERS_KEPT]
+        adopted = {key: on_table} if keep_table else {}
+        adopted |= {each: work for each, work in nobodys.items() if not work.game.is_blank}
+        displaced = works.get(key) if key in adopted else None
+        for each, work in adopted.items():
+            if each == key or each not in works:
+                self._keep(work, each)
+        record.key = key if key in adopted else None
+        if self.table.key == key and displaced and not (keep_table or displaced.game.is_blank):
+            self.taken_away = displaced
+
+    def put_down(self) -> None:
+        """The holder's work goes with them, and leaves a clear table for the next child."""
+        record, pupils = self.record, self._shared.pupils
+        if pupil := pupils.find(record.holder):
+            pupils.put(pupil.model_copy(update={"works": newest(pupil.works, record.works)}))
+        self.close()
+        record.holder, record.key, record.works, record.ticket = None, None, {}, None
+
+    def pass_on(self) -> None:
+        """With no name to find them by, the cards can be had back only here, and only now."""
+        key, work, was_named = self.table.key, self._work, bool(self.record.holder)
+        self.put_down()
+        if self.table.key == key and not (was_named or work.game.is_blank):
+            self.taken_away = work
+
+    def work_to_hand_in(self, stamp: str | None) -> tuple[str, Outcome]:
+        table = self.table
+        table.require_solo()
+        if stamp not in (None, table.stamp):
+            raise not_now(Message("classroom.cards-changed"))
+        cards = table.game.work_to_hand_in()
+        trace = legal_trace(table.game.board, parse_program(cards), 0)
+        if sum(len(effects) for _, effects in trace.turns) > limits.EFFECTS_IN_A_TURN:
+            raise InputError("too-large", Message("classroom.too-long-to-hand-in"))
+        return cards, trace.outcome
+
+    @property
+    def hints(self) -> int:
+        return self._work.hints
+
+    def note_hand_in(self, ticket: Ticket) -> None:
+        self.record.ticket, self.taken_away = ticket.number, None
+        if work := self.record.works.get(ticket.key):
+            self._keep(work.model_copy(update={"hints": 0}), ticket.key)
+
+    @property
+    def _work(self) -> Work:
+        return self.record.works.get(self.record.key or "", Work())
+
+    def _keep(self, work: Work, key: str | None = None) -> None:
+        key = key or self.record.key
+        assert key
+        self.record.works[key] = work.model_copy(update={"changed_s": time.time()})
+
+    def _has_won(self, key: str) -> bool:
+        hand_ins = self._shared.hand_ins
+        return any(map(hand_ins.wins, hand_ins.of(self.name, key)))

@@ -13,7 +13,7 @@ from robodrive.cli import options, output
 from robodrive.cli.verdict import verdict
 from robodrive.errors import InputError, Where
 from robodrive.files.board import Board, load_board
-from robodrive.files.folders import CLASS_COLUMNS, Listing, is_sheet, list_programs
+from robodrive.files.folders import CLASS_COLUMNS, Listing, is_sheet, list_programs, subfolders_for
 from robodrive.files.program import Program, load_program
 from robodrive.files.writing import refuse_other_kinds, refuse_to_replace
 from robodrive.status import Status
@@ -47,7 +47,7 @@ def command(
         for path in listing.programs:
             output.emit(unreadable(board, path, bad_board).to_dict())
         raise typer.Exit(Status.BAD_INPUT) from None
-    paths = _pupils_files(loaded, listing, programs, csv)
+    paths = _pupils_files(loaded, _with_class_folders(loaded, listing, programs), programs, csv)
     checked = [_check_file(loaded, path, event_seed) for path in paths]
     results = [result for result, _ in checked]
     as_table = not as_json and (len(paths) > 1 or os.path.isdir(programs[0]))
@@ -65,6 +65,18 @@ def command(
         if csv:
             table.write_csv(csv)
     raise typer.Exit(max(status_of(result.outcome) for result in results))
+
+
+def _with_class_folders(board: Board, listing: Listing, named: list[str]) -> Listing:
+    """A class folder stands for the programs that were handed in for this board."""
+    subfolders = {path: fits for each in named for path, fits in subfolders_for(board, each).items()}
+    found = list_programs(path for path, fits in subfolders.items() if fits)
+    if subfolders and not (found.programs or listing.programs):
+        message = Message("cli.check-none-for-board", title=board.shown_title)
+        raise InputError("no-programs", message, Where(named[0]))
+    others = [path for path in listing.passed_over if path not in subfolders]
+    programs = dict.fromkeys(listing.programs + found.programs) if subfolders else listing.programs
+    return Listing(list(programs), others + found.passed_over)
 
 
 def _pupils_files(board: Board, listing: Listing, named: list[str], csv: Path | None) -> list[str]:

@@ -19,11 +19,11 @@ from robodrive.files.folders import CLASS_COLUMNS
 from robodrive.files.program import Program
 from robodrive.files.writing import write_atomically
 from robodrive.model.position import Outcome
-from robodrive.solvers.api import can_solve, frog_of, solve
+from robodrive.solvers.api import frog_of, proved_shortest
+from robodrive.cli.spreadsheet import write_csv
 from robodrive.text import Message, Text, sentences
 
 _HEADINGS = ("name", "result", "cards", "trouble")
-_LIKE_A_DATE = re.compile(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\W_]*\d")
 
 
 class ClassTable:
@@ -44,9 +44,8 @@ class ClassTable:
         frog = frog_of(board)
         winning = [program for result, program in checked if program and result.winners]
         with_frog = frog is not None and any(map(frog.is_used_in, winning))
-        if time_limit_s > 0 and any(each.cards_used for each in self._results) and can_solve(board):
-            solution = solve(board, frog=with_frog, time_limit_s=time_limit_s)
-            self._shortest = solution.cards if solution.optimal else None
+        if any(each.cards_used for each in self._results):
+            self._shortest = proved_shortest(board, frog=with_frog, time_limit_s=time_limit_s)
         self._frog_left_out = frog is not None and not with_frog
 
     def show(self) -> None:
@@ -67,15 +66,11 @@ class ClassTable:
         output.say(sentences(Message("cli.check-won", count=won, total=len(self._results)), best))
 
     def write_csv(self, path: Path) -> None:
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow(CLASS_COLUMNS)
-        for name, result, problem in self._rows:
-            cards = result.cards_used
-            trouble, file = _as_text(str(problem)), _as_text(result.program)
-            writer.writerow([_as_text(name), result.outcome, cards, self._shortest, trouble, file])
-        # Excel takes a file for UTF-8 only if it starts with a byte order mark.
-        write_atomically(path, f"\ufeff{text.getvalue()}")
+        rows = [
+            (name, result.outcome, result.cards_used, self._shortest, problem, result.program)
+            for name, result, problem in self._rows
+        ]
+        write_csv(path, CLASS_COLUMNS, rows)
 
     def _cards(self, result: CheckResult) -> Text:
         cards = result.cards_used
@@ -107,11 +102,3 @@ def _card_at(where: Where, board: Board, program: Program) -> Text | None:
 def _pupil(result: CheckResult, program: Program | None) -> str:
     named = program.directives.get("pupil") if program else None
     return named[0][:60] if named and named[0] else Path(result.program).stem
-
-
-def _as_text(cell: str) -> str:
-    """Stop a spreadsheet from taking a cell for a formula, a number or a date."""
-    first = cell.lstrip()[:1]
-    plain = (first.isalpha() or not first) and cell.upper() not in ("TRUE", "FALSE")
-    plain = plain and not _LIKE_A_DATE.match(cell.lstrip())
-    return output.harmless(cell if plain else f"'{cell}")

@@ -19,7 +19,7 @@ from robodrive.status import Status
 from robodrive.text import Message
 
 _COMMANDS = {
-    "Play": ("demo", "run", "play", "serve", "replay"),
+    "Play": ("demo", "run", "play", "serve", "progress", "replay"),
     "Programs and boards": ("check", "compile", "test", "solve", "boards", "show"),
     "Paper": ("mat", "sheet"),
     "Hardware": ("scan", "doctor", "flash", "selftest", "jog", "calibrate", "listen", "emulate"),

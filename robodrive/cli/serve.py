@@ -26,7 +26,7 @@ _CLASS = "The class"
 def command(
     board: Annotated[
         str | None,
-        Argument(metavar="[BOARD]", help="The board to start with. Else the course's first."),
+        Argument(metavar="[BOARD]", help="The board to start with. Else the last lesson's."),
     ] = None,
     port: Annotated[
         int, Option(metavar="N", min=0, max=65534, help="The teacher's port; 0 takes a free one.")
@@ -41,7 +41,11 @@ def command(
     ] = None,
     folder: Annotated[
         Path,
-        Option(metavar="DIR", help="Where pupils' programs are saved.", rich_help_panel=_CLASS),
+        Option(
+            metavar="DIR",
+            help="The class folder: pupils, their work, your boards, the link.",
+            rich_help_panel=_CLASS,
+        ),
     ] = Path("handed-in"),
     mats: Annotated[
         int,
@@ -53,7 +57,9 @@ def command(
             rich_help_panel=_CLASS,
         ),
     ] = 1,
-    event_seed: options.EventSeed = 0,
+    event_seed: Annotated[
+        int | None, Option(metavar="N", help="Draw the same event cards in every game.")
+    ] = None,
     as_json: options.Json = False,
     *,
     driving: options.Driving,
@@ -74,7 +80,9 @@ def command(
     chosen = driving()
     first = _first_board(chosen.robots) if board is None else load_board(board)
     output.warn(first.warnings)
-    lesson = Lesson(first, chosen, folder, mats, speed or options.WATCHABLE_SPEED, event_seed)
+    lesson = Lesson(
+        first, chosen, folder, mats, speed or options.WATCHABLE_SPEED, event_seed, board is not None
+    )
     main = serve(
         lesson, port, pupils_address(address) if lan else None, lambda s: _announce(s, as_json)
     )
@@ -92,6 +100,7 @@ def _first_board(pieces: Collection[str]) -> Board:
 def _announce(serving: Serving, as_json: bool) -> None:
     classroom = serving.classroom
     simulated = all(mat.simulated for mat in classroom.mats)
+    output.warn(classroom.folder.warnings)
     if as_json:
         links = {"teacher": serving.teacher_link, "pupils": serving.pupil_link}
         output.emit({"format": 1, **links, "simulated": simulated})

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from robodrive.errors import InputError
+from robodrive.files.board import Board, load_board
 from robodrive.files.program import read_directives
 from robodrive.files.text import first_line
 from robodrive.games import all_games
@@ -16,6 +17,9 @@ from robodrive.text import Message
 
 CLASS_COLUMNS = ("name", "outcome", "cards", "shortest", "problem", "file")
 """Of the table that `check --csv` writes, which is often kept beside the programs."""
+
+BOARD_COPY = "board.toml"
+"""In a class folder, each board's programs are in a subfolder, beside this copy of the board."""
 
 _TEXT = {"", ".txt", ".text", ".prog", ".program", *(f".{game}" for game in all_games())}
 _SHEETS = {".csv", ".tsv"}
@@ -41,6 +45,19 @@ def list_programs(arguments: Iterable[str], *, recursive: bool = False) -> Listi
                 message = Message("files.too-many-programs", most=PROGRAMS_AT_ONCE)
                 raise InputError("too-large", message)
     return listing
+
+
+def subfolders_for(board: Board, folder: str) -> dict[str, bool]:
+    """A class folder's, each with whether its programs are for this board, whatever its words."""
+    copies = sorted(Path(folder).glob(f"[!.]*/{BOARD_COPY}")) if os.path.isdir(folder) else []
+    return {os.path.join(folder, copy.parent.name, ""): _is_like(board, copy) for copy in copies}
+
+
+def _is_like(board: Board, copy: Path) -> bool:
+    try:
+        return load_board(copy).start == board.start
+    except InputError:
+        return False
 
 
 def is_sheet(path: str) -> bool:

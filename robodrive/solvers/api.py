@@ -77,6 +77,14 @@ def has_frog(board: Board) -> bool:
     return frog_of(board) is not None
 
 
+def proved_shortest(board: Board, *, frog: bool, time_limit_s: float) -> int | None:
+    """The fewest cards that win, if that is proved in time."""
+    if time_limit_s <= 0 or not can_solve(board):
+        return None
+    solution = solve(board, frog=frog, time_limit_s=time_limit_s)
+    return solution.cards if solution.optimal else None
+
+
 def left_out(board: Board, solution: Solution) -> list[Text]:
     """The pieces for which a solution does not win the solver's `prize`."""
     if not solver_of(board.game).prize:

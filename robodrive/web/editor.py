@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import tomllib
+from dataclasses import replace
 from typing import Annotated, Any
 
 import tomlkit
 from pydantic import Field
 
-from robodrive.classroom.hand_ins import label_from
 from robodrive.classroom.limits import EDITOR_SIDE
+from robodrive.classroom.names import label_from
 from robodrive.classroom.requests import Posted, Word
 from robodrive.errors import InputError
 from robodrive.files.board import FORMAT, Board, parse_board
@@ -20,7 +21,7 @@ from robodrive.model.tokens import Token
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.page.frames import Json, describe_piece
 from robodrive.solvers.api import can_solve, has_frog, left_out, solve_async, solver_of
-from robodrive.text import Message, Text, listed
+from robodrive.text import Message, Text, listed, says, sentences
 from robodrive.web.game_editor import FLOOR, HOLE, GameEditor
 
 _SOLVING_S = 5
@@ -44,6 +45,8 @@ class Drawing(Posted):
     places: dict[Word, tuple[_Index, _Index, Annotated[int, Field(ge=0, le=3)]]]
     """The column, row and facing of each piece, and of each token that a piece owns."""
     settings: dict[Word, Any]
+    replaces: Word | None = None
+    """The key of the teacher's own board that it is to be saved over."""
 
 
 def start_editing(board: Board) -> Json:
@@ -63,6 +66,7 @@ def start_editing(board: Board) -> Json:
         "settings": editor.settings_of(board, written),
     }
     reply = {"drawing": drawing, "brushes": _brushes(editor, board), "most": EDITOR_SIDE}
+    reply["lesson_settings"] = editor.lesson_settings
     for game in all_games().values():  # The route has the same keys whatever the board.
         reply |= game.part("editor", GameEditor).offer if game.has("editor") else {}
     return reply | dict(editor.offer)
@@ -83,7 +87,10 @@ def board_of(drawing: Drawing) -> Board:
         text = tomlkit.dumps(document | editor.tables(places))
     except (TypeError, ValueError):
         raise InputError("bad-request", Message("web.bad-setting")) from None
-    return parse_board(text, f"{label_from(drawing.title).lower() or 'my-board'}.toml")
+    try:
+        return parse_board(text, f"{label_from(drawing.title).lower() or 'my-board'}.toml")
+    except InputError as error:
+        raise InputError(error.problem.code, _reworded(error.problem.text, editor)) from None
 
 
 class Judge:
@@ -101,7 +108,9 @@ class Judge:
         search = self._search = asyncio.create_task(_solvability(board))
         await asyncio.wait([search])
         solvable, text = (None, Message("web.checking")) if search.cancelled() else search.result()
-        return {"solvable": solvable, "text": text, "warnings": [w.text for w in board.warnings]}
+        warnings = [_reworded(each.text, _editor_of(board.game)) for each in board.warnings]
+        unsaid = [warning for warning in warnings if not says(text, warning)]
+        return {"solvable": solvable, "text": text, "warnings": unsaid}
 
 
 async def _solvability(board: Board) -> tuple[bool | None, Text]:
@@ -114,7 +123,7 @@ async def _solvability(board: Board) -> tuple[bool | None, Text]:
     if solution.solvable is None:
         return None, Message("web.no-answer", seconds=_SOLVING_S)
     if not solution.solvable:
-        return False, Message("web.unsolvable")
+        return False, sentences(Message("web.unsolvable"), await _why_unsolvable(board))
     if names := left_out(board, solution):
         prize = solver_of(board.game).prize
         return False, Message("web.left-out", names=listed(names, "or"), prize=prize)
@@ -122,6 +131,20 @@ async def _solvability(board: Board) -> tuple[bool | None, Text]:
     if not solution.optimal:
         length = Message("web.or-fewer", length=length)
     return True, Message("web.solvable-with-frog" if frog else "web.solvable", length=length)
+
+
+async def _why_unsolvable(board: Board) -> Text:
+    editor = _editor_of(board.game)
+    for start, reason in editor.made_easier(board):
+        if (await solve_async(replace(board, start=start), time_limit_s=_SOLVING_S)).solvable:
+            return reason
+    return editor.why_unsolvable(board)
+
+
+def _reworded(text: Text, editor: GameEditor) -> Text:
+    if isinstance(text, Message) and text.id in editor.reworded:
+        return Message(editor.reworded[text.id], **dict(text.arguments))
+    return text
 
 
 def _editor_of(name: str) -> GameEditor:

@@ -5,7 +5,9 @@ from typing import Any, ClassVar
 
 from robodrive.files.board import Board
 from robodrive.model.grid import Pose
+from robodrive.model.position import Position
 from robodrive.model.tokens import Kind
+from robodrive.text import Text
 
 FLOOR, HOLE = ".", "-"
 
@@ -20,6 +22,17 @@ class GameEditor:
     """The keys of a board file that a drawing keeps."""
     offer: ClassVar[Mapping[str, object]] = {}
     """More keys for /api/drawing, which the game's `editorSettings` in view.js is given."""
+    lesson_settings: tuple[str, ...] = ()
+    """Those that make a bundled board a lesson. A drawing that starts from one leaves them out."""
+    reworded: ClassVar[Mapping[str, str]] = {}
+    """For each message that speaks of a board's file, the id of one that speaks of brushes."""
+
+    def why_unsolvable(self, board: Board) -> Text:
+        return ""
+
+    def made_easier(self, board: Board) -> list[tuple[Position, Text]]:
+        """Other starts to try on a board that cannot be solved, and the reason if one can."""
+        return []
 
     def pieces(self, board: Board) -> list[str]:
         """Those that get a brush."""

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as AsgiMessage
 
 from robodrive.text import Message, Text
+from robodrive.web.pages import dead_end
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -27,8 +28,10 @@ def refusal(status: int, code: str, message: Text) -> JSONResponse:
 class Guard:
     """Host is checked against DNS rebinding, and Origin against forms and scripts elsewhere."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str], token: str | None = None) -> None:
-        """With a token, every path must start with it."""
+    def __init__(
+        self, app: ASGIApp, hosts: Collection[str], token: Callable[[], str] | None = None
+    ) -> None:
+        """With a token, every path must start with it. The teacher can change it."""
         self._app = app
         self._hosts = hosts
         self._token = token
@@ -40,7 +43,11 @@ class Guard:
             await send(message)
 
         reason = self._why_not(scope)
-        app = refusal(403, "forbidden", reason) if reason else self._app
+        app = self._app
+        if reason and "text/html" in Headers(scope=scope).get("accept", ""):
+            app = HTMLResponse(dead_end(reason), 403)
+        elif reason:
+            app = refusal(403, "forbidden", reason)
         await app(scope, receive, send_with_headers)
 
     def _why_not(self, scope: Scope) -> Message | None:
@@ -54,6 +61,6 @@ class Guard:
         if foreign or ((origin or changes) and origin != f"http://{host}"):
             return Message("web.foreign-page")
         first = f"{scope['path']}/".split("/")[1].encode(errors="replace")
-        if self._token and not secrets.compare_digest(first, self._token.encode()):
+        if self._token and not secrets.compare_digest(first, self._token().encode()):
             return Message("web.wrong-link")
         return None

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable
+from functools import partial
 from ipaddress import IPv4Address
 
 import ifaddr
 import segno
 
+from robodrive.classroom.lesson import Classroom
+from robodrive.classroom.records import Link
 from robodrive.errors import InputError
 from robodrive.text import Message, quoted
 
@@ -24,6 +27,27 @@ def new_token() -> str:
 def qr_rows(link: str) -> list[str]:
     """Each row as noughts and ones, with no border."""
     return ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix]
+
+
+class Invitation:
+    """The link that the class folder keeps, so that tablets stay joined through a restart."""
+
+    def __init__(self, classroom: Classroom, host: str, ports: tuple[int, int]) -> None:
+        self._classroom, self._host, self._ports = classroom, host, ports
+        kept = classroom.record.link
+        self._set(kept.token if kept else new_token())
+
+    def renew(self) -> None:
+        undo = partial(self._set, self.token)
+        self._set(new_token())
+        self._classroom.ways_back.offer(Message("classroom.new-link"), undo)
+
+    def _set(self, token: str) -> None:
+        self.token, self.link = token, f"http://{self._host}/{token}/"
+        self._classroom.record.link = Link(token=token, ports=self._ports)
+        self._classroom.invitation = {"link": self.link, "code": qr_rows(self.link)}
+        for tablet in self._classroom.tablets:
+            tablet.changes()
 
 
 def pupils_address(given: str | None) -> str:

@@ -1,5 +1,6 @@
 """The page and its files. They are read at the start, so no request ever names a path on disk."""
 
+import html
 from pathlib import Path
 
 from starlette.requests import Request
@@ -9,6 +10,7 @@ from starlette.routing import BaseRoute, Route
 from robodrive.games import all_games
 from robodrive.render import page, svg
 from robodrive.render.page.words import worded_page
+from robodrive.text import Message, Text
 
 _STATIC = Path(__file__).parent / "static"
 # Spelt out, since Windows' registry can give scripts a type that browsers refuse.
@@ -34,6 +36,16 @@ def page_routes() -> list[BaseRoute]:
     for path, file in (shared | of_games).items():
         routes.append(_fixed(path, file.read_bytes(), _MEDIA_TYPES[file.suffix]))
     return routes
+
+
+def dead_end(reason: Text) -> str:
+    """For a person who may not come in. Nothing else can be fetched, so it has no styles."""
+    language, words = (html.escape(str(each)) for each in (Message("page.language"), reason))
+    return (
+        f'<!doctype html><html lang="{language}"><meta charset="utf-8"><title>robodrive</title>'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<main><h1>{words}</h1></main></html>"
+    )
 
 
 def _files(prefix: str, folder: Path) -> dict[str, Path]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -14,13 +15,14 @@ from starlette.routing import BaseRoute, Mount, Route
 
 from robodrive.classroom import limits
 from robodrive.classroom.lesson import Classroom
-from robodrive.classroom.requests import Action, BoardChoice, Posted
+from robodrive.classroom.presses import Press, press_in
+from robodrive.classroom.requests import Action, Assigning, BoardChoice, ClassAction, Posted
 from robodrive.errors import InputError, RobodriveError
-from robodrive.files.board import Board
 from robodrive.render.page.words import worded_json
 from robodrive.text import Message
 from robodrive.web import editor
 from robodrive.web.guard import refusal
+from robodrive.web.lan import Invitation
 from robodrive.web.pages import page_routes
 
 PostedT = TypeVar("PostedT", bound=Posted)
@@ -29,68 +31,120 @@ Endpoint = Callable[[Request], Awaitable[object]]
 _STATUSES = {"bad-request": 400, "too-large": 413, "too-fast": 429}
 
 
-def teacher_app(classroom: Classroom, judge: editor.Judge) -> Starlette:
+def teacher_app(classroom: Classroom, judge: editor.Judge, link: Invitation | None) -> Starlette:
+    def changing(kind: type[PostedT], change: Callable[[PostedT], Awaitable[None]]) -> Endpoint:
+        async def endpoint(request: Request) -> object:
+            posted = await _read(request, kind)
+            async with classroom.changing(_press(request)):
+                await change(posted)
+            return classroom.view()
+
+        return endpoint
+
     async def state(request: Request) -> object:
         await classroom.changes.wait_past(request.query_params.get("after"))
         return classroom.view()
 
-    async def act(request: Request) -> object:
-        classroom.act(await _read(request, Action))
-        return classroom.view()
-
     async def stop(request: Request) -> object:
-        await asyncio.shield(classroom.stop())
+        await asyncio.shield(classroom.stop(_press(request)))
         return classroom.view()
 
     async def course(request: Request) -> object:
+        await classroom.look_at_folder()
         return classroom.course.view()
 
-    async def choose(request: Request) -> object:
-        await classroom.choose(await _read(request, BoardChoice))
-        return classroom.view()
+    async def progress(request: Request) -> object:
+        await classroom.look_at_folder()
+        return await classroom.record_book.view()
 
     async def program(request: Request) -> object:
-        game = classroom.mat((await _read(request, Action)).mat).game
-        return {"text": f"# board: {game.board.name}\n{game.source()}"}
+        mat = classroom.floor.mat((await _read(request, Action)).mat)
+        async with classroom.changing():
+            board = classroom.course.name_for_programs(mat.key)
+        return {"text": f"# board: {board}\n{mat.game.source()}"}
 
+    changes = {
+        "act": changing(Action, classroom.act),
+        "choose": changing(BoardChoice, classroom.assigner.choose),
+        "assign": changing(Assigning, classroom.assigner.assign),
+        "class": changing(ClassAction, partial(_change_class, classroom, link)),
+    }
     return _application(
-        _api("GET", state=state, course=course)
-        + _api("POST", act=act, stop=stop, choose=choose, program=program)
+        _api("GET", state=state, course=course, progress=progress)
+        + _api("POST", stop=stop, program=program, **changes)
         + _editor_routes(classroom, judge)
         + page_routes()
     )
 
 
+async def _change_class(classroom: Classroom, link: Invitation | None, asked: ClassAction) -> None:
+    register, name, text = classroom.register, asked.name, asked.text
+    match asked.do:
+        case "add":
+            register.add_list(text)
+        case "rename" | "merge":
+            await classroom.look_at_folder()
+            register.rename(name, text, merge=asked.do == "merge")
+        case "erase":
+            await classroom.look_at_folder()
+            register.erase(name)
+        case "picture":
+            register.set_picture(name, text)
+        case "remove-board":
+            classroom.ways_back.offer(*classroom.course.remove(text))
+        case "make-folder":
+            await classroom.folder.make_again()
+        case "new-link" if link:
+            link.renew()
+        case _:
+            raise InputError("bad-request", Message("web.bad-request"))
+
+
 def _editor_routes(classroom: Classroom, judge: editor.Judge) -> list[BaseRoute]:
-    async def board_in(request: Request) -> Board:
-        return editor.board_of(await _read(request, editor.Drawing))
+    course = classroom.course
 
     async def drawing(request: Request) -> object:
-        return editor.start_editing(classroom.board)
+        key = request.query_params.get("key", classroom.key)
+        is_own = key in course.keys and not course.is_bundled(key)
+        return editor.start_editing(course.find(key)) | {"key": key, "own": is_own}
 
     async def verdict(request: Request) -> object:
-        return await judge.verdict(await board_in(request))
+        return await judge.verdict(editor.board_of(await _read(request, editor.Drawing)))
 
     async def keep(request: Request) -> object:
-        board = await board_in(request)
-        return {"key": classroom.course.add(board), "file": board.name, "text": board.text}
+        drawn = await _read(request, editor.Drawing)
+        board = editor.board_of(drawn)
+        async with classroom.changing():
+            key, way_back = course.save(board, drawn.replaces)
+            if way_back:
+                classroom.ways_back.offer(*way_back)
+        saved = {"key": key, "file": course.file_of(key) or board.name, "text": board.text}
+        return saved | {"own": not course.is_bundled(key), "saved": not classroom.folder.trouble}
 
     return _api("GET", drawing=drawing) + _api("POST", verdict=verdict, keep=keep)
 
 
-def pupil_app(classroom: Classroom, token: str) -> Starlette:
+def pupil_app(classroom: Classroom) -> Starlette:
+    """`Guard` has checked the token by then."""
+    tablets = classroom.tablets
+
     async def state(request: Request) -> object:
-        tablet = request.headers.get("tablet", "")
-        await classroom.pupil(tablet).changes.wait_past(request.query_params.get("after"))
-        return classroom.view_for(tablet)
+        tablet = tablets.find(request.headers.get("tablet", ""))
+        await tablet.changes.wait_past(request.query_params.get("after"))
+        return tablets.view(tablet)
 
     async def act(request: Request) -> object:
-        tablet = request.headers.get("tablet", "")
-        await classroom.act_for(tablet, await _read(request, Action, limits.PUPIL_REQUEST_BYTES))
-        return classroom.view_for(tablet)
+        word = request.headers.get("tablet", "")
+        action = await _read(request, Action, limits.PUPIL_REQUEST_BYTES)
+        await classroom.act_for(word, action, _press(request))
+        return tablets.view(tablets.find(word))
 
     routes = _api("GET", state=state) + _api("POST", act=act) + page_routes()
-    return _application([Mount(f"/{token}", routes=routes)])
+    return _application([Mount("/{token}", routes=routes)])
+
+
+def _press(request: Request) -> Press | None:
+    return press_in(request.headers.get("press"))
 
 
 def _application(routes: list[BaseRoute]) -> Starlette:

@@ -6,12 +6,11 @@ import asyncio
 import errno
 import socket
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from robodrive.classroom import limits
 from robodrive.classroom.lesson import Classroom, Lesson
-from robodrive.classroom.requests import BoardChoice
 from robodrive.devices.clearance import check_room
 from robodrive.devices.seating import seat_robots
 from robodrive.errors import InputError
@@ -35,27 +34,31 @@ class Serving:
 async def serve(
     lesson: Lesson, port: int, pupils_address: str | None, on_ready: Callable[[Serving], None]
 ) -> None:
-    """Until cancelled. Port 0 takes any free ones; otherwise the pupils' is the next one up."""
+    """Until cancelled. The pupils' port is the next one up. With port 0, they are any free ones."""
     options = lesson.options
     check_room(await seat_robots(options, lesson.board.start.scene, offline=True), options.mat)
     classroom, judge = Classroom(lesson), Judge()
-    with ExitStack() as sockets:
-        listener = sockets.enter_context(_listen(LOOPBACK, port))
-        hosts = [_host(name, listener) for name in (LOOPBACK, "localhost")]
-        app = Guard(teacher_app(classroom, judge), hosts)
-        servers = {listener: Server(app, limits.TEACHER_CONNECTIONS)}
-        pupil_link = None
+    with ExitStack() as stack:
+        stack.callback(classroom.folder.close)
+        kept = classroom.record.link.ports if classroom.record.link else (0, 0)
+        teachers = stack.enter_context(_listen(LOOPBACK, port, kept[0]))
+        hosts = [_host(name, teachers) for name in (LOOPBACK, "localhost")]
+        servers: dict[socket.socket, Server] = {}
+        invitation = None
         if pupils_address:
-            listener = sockets.enter_context(_listen(pupils_address, port and port + 1))
-            host, token = _host(pupils_address, listener), lan.new_token()
-            app = Guard(pupil_app(classroom, token), [host], token)
-            servers[listener] = Server(app, limits.PUPIL_CONNECTIONS)
-            pupil_link = f"http://{host}/{token}/"
-            classroom.invitation = {"link": pupil_link, "code": lan.qr_rows(pupil_link)}
-        await classroom.choose(BoardChoice(key=classroom.key))
+            pupils = stack.enter_context(_listen(pupils_address, port and port + 1, kept[1]))
+            host, ports = _host(pupils_address, pupils), (_port(teachers), _port(pupils))
+            invitation = invited = lan.Invitation(classroom, host, ports)
+            app = Guard(pupil_app(classroom), [host], lambda: invited.token)
+            servers[pupils] = Server(app, limits.PUPIL_CONNECTIONS)
+        app = Guard(teacher_app(classroom, judge, invitation), hosts)
+        servers[teachers] = Server(app, limits.TEACHER_CONNECTIONS)
+        await classroom.begin()
         running = [asyncio.create_task(server.serve([each])) for each, server in servers.items()]
         try:
-            on_ready(Serving(classroom, f"http://{hosts[0]}/", pupil_link))
+            on_ready(
+                Serving(classroom, f"http://{hosts[0]}/", invitation.link if invitation else None)
+            )
             await classroom.run()
         finally:
             judge.cancel()
@@ -66,10 +69,19 @@ async def serve(
 
 def _host(name: str, listener: socket.socket) -> str:
     """As a browser writes it."""
-    return f"{name}:{listener.getsockname()[1]}".removesuffix(":80")
+    return f"{name}:{_port(listener)}".removesuffix(":80")
 
 
-def _listen(address: str, port: int) -> socket.socket:
+def _port(listener: socket.socket) -> int:
+    port: int = listener.getsockname()[1]
+    return port
+
+
+def _listen(address: str, port: int, last_time: int = 0) -> socket.socket:
+    """Any free port is the same as last time if it can be, so that the link stays the same."""
+    if last_time and not port:
+        with suppress(InputError):
+            return _listen(address, last_time)
     try:
         listener = Listener(fileno=socket.create_server((address, port)).detach())
     except OSError as error:

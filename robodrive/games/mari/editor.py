@@ -7,9 +7,10 @@ from robodrive.errors import InputError
 from robodrive.files.board import Board
 from robodrive.games.mari.rules.game import Mari
 from robodrive.games.mari.rules.level import TILES
+from robodrive.games.mari.solver import exit_is_joined
 from robodrive.model.grid import Pose
 from robodrive.model.tokens import Kind
-from robodrive.text import Message
+from robodrive.text import Message, Text
 from robodrive.web.game_editor import FLOOR, HOLE, GameEditor
 
 _PIECES = ("mari", "partner", "guard1", "guard2", "guard3", "guard4")
@@ -20,6 +21,18 @@ class MariEditor(GameEditor):
     cells: ClassVar = {"E": (Kind.EXIT, None)}
     settings = ("tiles",)
     offer: ClassVar = {"tiles": list(TILES)}
+    reworded: ClassVar = {
+        "mari.bad-hand": "mari.editor-no-tiles",
+        "mari.no-exit": "mari.editor-no-exit",
+        "mari.no-partner": "mari.editor-no-partner",
+    }
+
+    def why_unsolvable(self, board: Board) -> Text:
+        assert isinstance(board.start, Mari)
+        if not board.start.level.exits:
+            return Message("mari.editor-no-exit")
+        is_joined = exit_is_joined(board.start)
+        return Message("mari.editor-wrong-tiles" if is_joined else "mari.editor-cut-off")
 
     def pieces(self, board: Board) -> list[str]:
         return list(dict.fromkeys([*board.start.scene.pieces, *_PIECES]))

@@ -108,7 +108,7 @@ def _leads_to_a_win(position: Mari, line: tuple[str, ...], search: Search) -> bo
 
 def shortest_win(position: Mari, search: Search) -> list[Insertion] | None:
     """None is a proof that no order of insertions wins. Raises OutOfTimeError."""
-    if position.ended or not _exit_is_joined(position):
+    if position.ended or not exit_is_joined(position):
         return None
     crews = _Crews(position.level, position.crew)
     layer = {position.line: _Reached(position.hand, {0: _Way(position.actions)})}
@@ -146,7 +146,7 @@ def _next_cycles(
                     yield rest, after, _Way(way.actions + actions, insertion, way)
 
 
-def _exit_is_joined(position: Mari) -> bool:
+def exit_is_joined(position: Mari) -> bool:
     """A quick proof for a level whose exit is missing or cut off, however large its hand."""
     unseen = set(position.level.floor)
     joined = [position.crew.robots[0].square]

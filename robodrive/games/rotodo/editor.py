@@ -9,6 +9,10 @@ from robodrive.web.game_editor import GameEditor
 class RotodoEditor(GameEditor):
     bare_cells = ()
     cells: ClassVar = {cell: (kind, str(side)) for cell, (side, kind) in CELLS.items()}
+    reworded: ClassVar = {
+        "rotodo.second-main": "rotodo.editor-second-main",
+        "rotodo.no-main": "rotodo.editor-no-main",
+    }
 
 
 PART = RotodoEditor()

@@ -18,6 +18,10 @@ class WitbotsEditor(GameEditor):
     cells: ClassVar = {"#": (Kind.OBSTACLE, None)}
     owned_tokens = (Kind.BASE, Kind.DRONE)
     settings = ("events", "tokens")
+    reworded: ClassVar = {
+        "witbots.no-rovers": "witbots.editor-rover-count",
+        "witbots.rover-count": "witbots.editor-rover-count",
+    }
 
     def pieces(self, board: Board) -> list[str]:
         return list(dict.fromkeys([*board.start.scene.pieces, *_COLOURS]))[: len(_COLOURS)]

@@ -3,9 +3,12 @@
 import { html } from "../common/dom.js";
 import { say } from "../common/words.js";
 
-const RETRY_MS = 1000;
+export const RETRY_MS = 1000;
+const USUAL_LIMIT_MS = 20_000;
+/** The server answers a page that waits for news within 20 seconds, even if there is none. */
+const WAIT_LIMIT_MS = 26_000;
 
-class Refusal extends Error {}
+export class Refusal extends Error {}
 
 /** The server's own words, or else this message about having no contact. */
 export const reasonFor = (error, id) => (error instanceof Refusal ? error.message : say(id));
@@ -34,37 +37,54 @@ const randomWord = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), 
 const tablet = memory.read("tablet") ?? randomWord();
 memory.write("tablet", tablet);
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const thisPage = randomWord().slice(0, 12);
+let presses = 0;
 
-async function request(path, options) {
-  const headers = { tablet, "content-type": "application/json" };
-  const response = await fetch(`api/${path}`, { ...options, headers });
-  if (response.ok) return response.json();
-  const reason = await response.json().catch(() => null);
-  throw new Refusal(reason?.message ?? say("web.failed"));
+/** Names a request, so that the server does it once at most, and never after a later one. */
+export const nextPress = () => `${thisPage}:${++presses}`;
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function request(path, options, { press, limitMs = USUAL_LIMIT_MS } = {}) {
+  const headers = { tablet, "content-type": "application/json", ...(press && { press }) };
+  const asking = new AbortController();
+  const timer = setTimeout(() => asking.abort(), limitMs);
+  try {
+    const response = await fetch(`api/${path}`, { ...options, headers, signal: asking.signal });
+    if (response.ok) return await response.json();
+    const reason = await response.json().catch(() => null);
+    throw new Refusal(reason?.message ?? say("web.failed"));
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-export const get = (path) => request(path, { cache: "no-store" });
-export const post = (path, body = {}) =>
-  request(path, { method: "POST", body: JSON.stringify(body) });
+export const get = (path, how) => request(path, { cache: "no-store" }, how);
+export const post = (path, body = {}, how = {}) =>
+  request(path, { method: "POST", body: JSON.stringify(body) }, how);
 
 /** Calls `onState` whenever the server has news, and `onContact` with any trouble in reaching it. */
 export async function watch(onState, onContact) {
   let version = "";
   for (;;) {
+    let state;
     try {
-      const state = await get(`state?after=${version}`);
-      const isNews = state.version !== version;
-      version = state.version;
-      onContact(null);
-      onState(state);
-      if (!isNews) await pause(300);
+      state = await get(`state?after=${version}`, { limitMs: version ? WAIT_LIMIT_MS : undefined });
     } catch (error) {
-      if (!(error instanceof Refusal || error instanceof TypeError)) console.error(error);
       onContact(reasonFor(error, "web.offline"));
       version = "";
       await pause(RETRY_MS);
+      continue;
     }
+    const isNews = state.version !== version;
+    version = state.version;
+    onContact(null);
+    try {
+      onState(state);
+    } catch (error) {
+      console.error(error); // The page must go on listening.
+    }
+    if (!isNews) await pause(300);
   }
 }
 

@@ -1,64 +1,35 @@
-// The queue: the teacher's view of it, a pupil's way into it, and the link that pupils join by.
+// The class, as the teacher sees it: the queue, the link that pupils join by, and the folder.
 
 import { byId, html, showIfChanged, svg } from "../common/dom.js";
 import { button, detail, tab, tabs } from "../common/widgets.js";
 import { say } from "../common/words.js";
-import { memory } from "./api.js";
-import { act, showStatus, store } from "./store.js";
+import { act, changeClass, store } from "./store.js";
 
-const NAME_LETTERS = 30;
-const NAMES_OFFERED = 6;
-const DOUBLE_TAP_MS = 1000;
+/** One who is waiting for another board than this mat's is shown with that board. */
+const labelOf = (ticket) =>
+  ticket.key === store.mat.key ? ticket.name : say("web.waiting-for", ticket);
 
-export function drawQueue({ busy }) {
-  const { queue } = store.state;
-  const item = ({ number, name }) => {
-    const call = () => act("next-pupil", { number });
-    return html("li", {}, tab(number, null, call, name, { disabled: busy }));
+export function drawQueue({ busy, key }) {
+  const { waiting } = store.state;
+  const inOrder = [...waiting].sort((a, b) => (b.key === key) - (a.key === key));
+  const item = (ticket) => {
+    const call = () => act("next-pupil", { number: ticket.number });
+    const why = busy && say("web.robots-busy");
+    return html("li", {}, tab(ticket.number, null, call, labelOf(ticket), { why }));
   };
-  showIfChanged(byId("class"), [queue, busy], () => {
-    const count = html("b", { class: "detail" }, say("web.waiting", { count: queue.length }));
-    const list = html("ol", { "aria-label": say("web.queue") }, queue.map(item));
-    return queue.length > 0 && html("div", { class: "queue row" }, count, list);
+  showIfChanged(byId("class"), [waiting, busy, key], () => {
+    const count = html("b", { class: "detail" }, say("web.waiting", { count: waiting.length }));
+    const list = html("ol", { "aria-label": say("web.queue") }, inOrder.map(item));
+    return waiting.length > 0 && html("div", { class: "queue row" }, count, list);
   });
 }
 
-const nameBox = html("input", {
-  "aria-label": say("web.your-name"),
-  placeholder: say("web.your-name"),
-  maxlength: NAME_LETTERS,
-  autocomplete: "off",
-  list: "names",
-});
-const earlierNames = html("datalist", { id: "names" });
-const submit = button("web.hand-in", "icon-pupil", null, { type: "submit" });
-const form = html("form", { class: "row", onsubmit: handIn }, nameBox, earlierNames, submit);
-
-function offerNames(names) {
-  memory.write("names", names);
-  earlierNames.replaceChildren(...names.map((name) => html("option", { value: name })));
-}
-
-offerNames(memory.read("names") ?? []);
-
-let handedInMs = -Infinity;
-
-/** The box is emptied, or the next child to hold the tablet would replace this one's program. */
-async function handIn(event) {
-  event.preventDefault();
-  const name = nameBox.value.trim();
-  if (!name && performance.now() - handedInMs < DOUBLE_TAP_MS) return;
-  if (!(await act("hand-in", { name }))) return;
-  [nameBox.value, handedInMs] = ["", performance.now()];
-  const names = new Set([name, ...(memory.read("names") ?? [])]);
-  offerNames([...names].filter(Boolean).slice(0, NAMES_OFFERED));
-}
-
-export function drawHandIn() {
-  const { place, called, solo } = store.state;
-  showIfChanged(byId("menu"), solo, () => solo && form);
-  if (place) showStatus(say("web.handed-in", { number: place }), true);
-  else showStatus(called ? say("web.your-turn") : "", true);
+export function drawFolder() {
+  const trouble = store.state.folder_trouble;
+  showIfChanged(byId("folder"), trouble, () => {
+    const words = html("span", {}, say("web.not-saving"), " ", trouble);
+    return trouble && [words, button("web.make-folder", "icon-save", () => changeClass("make-folder"))];
+  });
 }
 
 function qrCode(rows) {
@@ -70,25 +41,37 @@ function qrCode(rows) {
   return svg("svg", { class: "code", viewBox: view, ...about }, svg("path", { d: dots.join("") }));
 }
 
-function dismissButton({ number, name }) {
-  const words = { label: name, "aria-label": say("web.dismiss", { name }) };
-  return button(number, "icon-clear", () => act("dismiss", { number }), words);
+function dismissButton(ticket) {
+  const words = { label: labelOf(ticket), "aria-label": say("web.dismiss", ticket) };
+  const dismiss = () => act("dismiss", { number: ticket.number });
+  return button(ticket.number, "icon-clear", dismiss, words);
+}
+
+function howToJoin(invitation) {
+  if (!invitation) return html("h2", {}, say("web.no-tablets"));
+  return [
+    html("h2", {}, say("web.scan")),
+    html("p", { class: "link" }, invitation.link),
+    html("p", {}, say("web.try-a-program")),
+    tabs(button("web.new-link", "icon-lock", () => changeClass("new-link"))),
+  ];
 }
 
 /** A sheet. */
 export function classSheet(parent) {
   const draw = () => {
-    const { invitation, queue, folder } = store.state;
-    showIfChanged(parent, [invitation, queue, folder], () => {
+    const { invitation, waiting, class_folder: folder, folder_warnings: warnings } = store.state;
+    showIfChanged(parent, [invitation, waiting, warnings, store.mat.key], () => {
       const words = [
-        html("h2", {}, say("web.scan")),
-        html("p", { class: "link" }, invitation.link),
-        html("p", {}, say("web.try-a-program")),
-        html("h2", {}, say("web.waiting", { count: queue.length })),
-        tabs(queue.map(dismissButton)),
-        folder && detail(say("web.saved-in", { folder })),
+        howToJoin(invitation),
+        html("h2", {}, say("web.waiting", { count: waiting.length })),
+        tabs(waiting.map(dismissButton)),
+        waiting.length > 1 && tabs(button("web.dismiss-all", null, () => act("dismiss-all"))),
+        detail(say("web.saved-in", { folder })),
+        warnings.map((warning) => html("p", { class: "unwell panel" }, warning)),
       ];
-      return html("div", { class: "invitation" }, qrCode(invitation.code), html("div", {}, words));
+      const code = invitation && qrCode(invitation.code);
+      return html("div", { class: "invitation" }, code, html("div", { tabindex: 0 }, words));
     });
   };
   draw();

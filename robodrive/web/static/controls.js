@@ -2,6 +2,7 @@
 
 import { byId, html, showIfChanged } from "../common/dom.js";
 import { button } from "../common/widgets.js";
+import { say } from "../common/words.js";
 import { playback } from "./playback.js";
 import { act, stop, store, toast } from "./store.js";
 import { handOf, lay, takeBack, whyNotFree } from "./table.js";
@@ -9,7 +10,11 @@ import { drawSeconds, holdTimers, timer } from "./timer.js";
 
 const CARD_KEYS = { ArrowUp: "forward", ArrowLeft: "left", ArrowRight: "right" };
 const BUTTON_KEYS = { Enter: "run", r: "run", s: "step", h: "hint", u: "undo" };
-const PRESSES = { run: () => run(false), step: () => run(true), pupil: () => act("next-pupil") };
+const PRESSES = {
+  run: () => run(false),
+  step: () => run(true),
+  pupil: () => act("next-pupil", { on: true }),
+};
 
 function run(oneCard) {
   if (store.isTeacher) return act(oneCard ? "step" : "run");
@@ -35,7 +40,7 @@ function control([id, { words, why, kind = "", art = `icon-${id}` }]) {
 }
 
 export function drawControls(mat) {
-  const [{ game, busy, paused, waiting, hint }, { queue }] = [mat, store.state];
+  const { game, busy, paused, waiting, hint } = mat;
   const [rules, notFree] = [game.why_not, whyNotFree(mat)];
   const noStart = waiting && !busy && !mat.trouble ? null : (notFree ?? rules.run);
   const moving = busy && store.isTeacher ? notFree : null;
@@ -52,8 +57,9 @@ export function drawControls(mat) {
     restart: { words: "web.restart", why: noWayBack },
   };
   if (store.isTeacher) {
-    const kind = !notFree && mat.pupil && queue.length > 0 ? "go" : "";
-    minor.pupil = { words: "web.next-pupil", why: moving, kind };
+    const kind = !notFree && mat.pupil && mat.next_pupil ? "go" : "";
+    const nobody = !mat.next_pupil && say("web.nobody-waiting");
+    minor.pupil = { words: "web.next-pupil", why: moving ?? nobody, kind };
   }
   const timed = Boolean(game.timer) && !game.ended && !busy && !mat.trouble;
   showIfChanged(byId("controls"), [main, minor, timed, hint?.tap], () => [

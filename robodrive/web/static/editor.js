@@ -1,4 +1,5 @@
 // The board editor. It starts from the board in play, and keeps its drawing through a reload.
+// Every change can be undone, one at a time.
 
 import { BoardView, moveTo, squareName } from "../common/board.js";
 import { html, picture, show, svg } from "../common/dom.js";
@@ -10,6 +11,7 @@ import {
   headline,
   notice,
   pressable,
+  select,
   stepper,
   tab,
   tabs,
@@ -18,55 +20,118 @@ import { say } from "../common/words.js";
 import { download, get, memory, post, reasonFor } from "./api.js";
 import { Drawing, HOLE } from "./drawing.js";
 import { chooseBoard } from "./picker.js";
-import { explained } from "./store.js";
+import { changeClass, explained, store, toast } from "./store.js";
 
 const SETTLE_MS = 400;
+const MOST_STEPS = 100;
 const SQUARE = { class: "paintable", x: -50, y: -50, width: 100, height: 100 };
 
 /** A sheet. */
-export async function editorSheet(parent) {
-  const offer = await explained(get("drawing"));
-  if (offer) new Editor(parent, offer).changed();
+export async function editorSheet(parent, key = store.mat.key) {
+  const asking = Promise.all([get(`drawing?key=${encodeURIComponent(key)}`), get("course")]);
+  const [offer, course] = (await explained(asking)) ?? [];
+  if (offer) new Editor(parent, offer, course).draw();
+}
+
+/** A lesson's advice and locked cards belong to that lesson, and not to a board drawn from it. */
+function firstDrawing({ drawing, own, lesson_settings: ofLesson }) {
+  if (own) return drawing;
+  const settings = Object.entries(drawing.settings).filter(([name]) => !ofLesson.includes(name));
+  return { ...drawing, hint: "", settings: Object.fromEntries(settings) };
 }
 
 class Editor {
-  constructor(parent, offer) {
-    this.offer = offer;
-    this.memoryKey = `drawing ${JSON.stringify(offer.drawing)}`;
-    this.drawing = new Drawing(memory.read(this.memoryKey) ?? offer.drawing, offer.brushes);
+  constructor(parent, offer, course) {
+    Object.assign(this, { parent, offer, course, edits: 0 });
+    this.first = JSON.stringify(firstDrawing(offer));
+    this.memoryKey = `drawings ${offer.key} ${this.first}`;
+    /** The drawing after each change, as text. The last is the one on the screen. */
+    this.steps = memory.read(this.memoryKey) ?? [this.first];
     this.brush = offer.brushes.find((brush) => brush.art);
-    this.edits = 0;
     this.canvas = html("div", { class: "canvas" });
     this.tools = html("div", { class: "tools column" });
+    this.actions = html("div", { class: "tabs" });
     this.verdict = html("div", { id: "verdict", role: "status" });
+  }
+
+  draw() {
+    this.drawing = new Drawing(JSON.parse(this.steps.at(-1)), this.offer.brushes);
     const { data } = this.drawing;
     const text = (id, key, maxlength) => {
-      const oninput = (event) => this.remember((data[key] = event.target.value));
+      const oninput = (event) => this.remember(key, (data[key] = event.target.value));
       return field(say(id), html("input", { value: data[key], maxlength, oninput }));
     };
-    const play = () => this.keep(({ key }) => chooseBoard(key, data.game));
-    const save = () => this.keep(({ file, text }) => download(file, text));
-    const actions = tabs(
-      button("web.play-it", "icon-run", play, { kind: "go" }),
-      button("web.save-board", "icon-save", save),
-      button("web.wipe", "icon-clear", () => this.changed(this.drawing.wipe())),
-      button("web.undo-all", "icon-undo", () => {
-        memory.write(this.memoryKey, null);
-        editorSheet(parent);
-      }),
-    );
     const texts = [text("web.title", "title", 60), text("web.advice", "hint", 300)];
-    const side = html("div", { class: "side column" }, this.verdict, this.tools, texts, actions);
-    show(parent, html("div", { class: "editor split" }, this.canvas, side));
+    const parts = [this.verdict, this.tools, texts, this.fileTools(), this.actions];
+    const side = html("div", { class: "side column" }, parts);
+    show(this.parent, html("div", { class: "editor split" }, this.canvas, side));
+    this.changed();
   }
 
-  async keep(then) {
-    const kept = await explained(post("keep", this.drawing.data));
-    if (kept) then(kept);
+  fileTools() {
+    const { key, own, drawing } = this.offer;
+    const boards = this.course.boards.filter((each) => each.own && each.board.editable);
+    const choices = boards.map((each) => [each.key, each.board.title]);
+    if (!own) choices.unshift([key, say("web.new-board", drawing)]);
+    const why = !own && say("web.not-saved-yet");
+    const remove = async () => {
+      if (await changeClass("remove-board", "", key)) editorSheet(this.parent, key);
+    };
+    return html(
+      "div",
+      { class: "tabs files" },
+      select("web.open-board", choices, key, (other) => editorSheet(this.parent, other)),
+      button("web.save-a-copy", null, () => this.save(null), { why }),
+      button("web.download-board", null, () => this.save(key, download)),
+      button("web.remove-board", "icon-clear", remove, { why }),
+    );
   }
 
-  remember() {
-    memory.write(this.memoryKey, this.drawing.data);
+  drawActions() {
+    const { game } = this.drawing.data;
+    const why = this.steps.length < 2 && say("web.nothing-changed");
+    const isFirst = this.steps.at(-1) === this.first;
+    const undo = () => this.draw(this.steps.pop());
+    const undoAll = () => this.draw(this.steps.push(this.first));
+    const play = async () => {
+      const kept = await this.keep(this.offer.key);
+      if (kept) chooseBoard(kept.key, { game });
+    };
+    show(
+      this.actions,
+      button("web.play-it", "icon-run", play, { kind: "go" }),
+      button("web.save-board", "icon-save", () => this.save(this.offer.key)),
+      button("web.undo", "icon-undo", undo, { why, "data-repeats": true }),
+      button("web.undo-all", null, undoAll, { why: isFirst && say("web.nothing-changed") }),
+      button("web.wipe", "icon-clear", () => this.changed(this.drawing.wipe())),
+    );
+  }
+
+  /** Once it is in the class folder, the browser's own draft is no longer needed. */
+  async keep(replaces) {
+    const kept = await explained(post("keep", { ...this.drawing.data, replaces }));
+    if (kept?.saved) memory.write(this.memoryKey, null);
+    return kept;
+  }
+
+  async save(replaces, then = () => {}) {
+    const kept = await this.keep(replaces);
+    if (!kept) return;
+    then(kept.file, kept.text);
+    if (kept.saved) toast(say("web.board-saved", kept));
+    editorSheet(this.parent, kept.key);
+  }
+
+  /** What is typed into one box, letter by letter, is one change. */
+  remember(box = null) {
+    const now = JSON.stringify(this.drawing.data);
+    if (now !== this.steps.at(-1)) {
+      if (box && box === this.lastBox) this.steps.pop();
+      this.steps = [...this.steps, now].slice(-MOST_STEPS);
+    }
+    this.lastBox = box;
+    memory.write(this.memoryKey, this.steps.length > 1 ? this.steps : null);
+    this.drawActions();
   }
 
   changed() {
@@ -96,7 +161,7 @@ class Editor {
     const squares = this.drawing.squares.map(({ at }) => {
       const paint = () => this.changed(this.drawing.paint(this.brush, at));
       const press = pressable("web.square", squareName(at), paint);
-      return svg("rect", { ...SQUARE, transform: moveTo(at), ...press });
+      return svg("rect", { ...SQUARE, transform: moveTo(at), "data-repeats": true, ...press });
     });
     show(view.layers.overlay, squares);
     show(this.canvas, view.element);

@@ -4,18 +4,21 @@ import { byId, showIfChanged } from "../common/dom.js";
 import { button } from "../common/widgets.js";
 import { say } from "../common/words.js";
 import { download, post, watch } from "./api.js";
-import { classSheet, drawHandIn, drawQueue } from "./class.js";
+import { classSheet, drawFolder, drawQueue } from "./class.js";
 import { drawControls } from "./controls.js";
 import { editorSheet } from "./editor.js";
 import { drawNotice } from "./notice.js";
 import { pickerSheet } from "./picker.js";
 import { playback } from "./playback.js";
+import { progressSheet } from "./progress.js";
+import { drawPupil } from "./pupil.js";
 import { drawMats, drawRobots } from "./robots.js";
 import { closeSheet, openSheet, sheet } from "./sheet.js";
 import { drawStage } from "./stage.js";
-import { explained, receive, store } from "./store.js";
+import { explained, receive, showContact, store } from "./store.js";
 import { drawTable } from "./table.js";
 import { ignoreDoubleTaps } from "./taps.js";
+import { drawWayBack } from "./way_back.js";
 
 async function saveGame() {
   const saved = await explained(post("program", { do: "save", mat: store.matIndex }));
@@ -27,14 +30,16 @@ function opener(id, art, fill) {
   return button(id, art, toggle, { "aria-pressed": String(sheet.id === id) });
 }
 
-function drawMenu(mat) {
-  const [{ board }, { invitation }, played] = [mat, store.state, mat.game.turns > 0];
-  showIfChanged(byId("menu"), [sheet.id, played, board.editable, invitation], () => [
-    sheet.id && button("web.back", "icon-undo", closeSheet),
+function drawMenu({ board, game }) {
+  const played = game.turns > 0;
+  showIfChanged(byId("menu"), [sheet.id, played, board.editable], () => [
     opener("web.boards", "icon-boards", pickerSheet),
     board.editable && opener("web.edit", "icon-edit", editorSheet),
-    invitation && opener("web.class", "icon-class", classSheet),
-    !sheet.id && button("web.save", "icon-save", saveGame, { disabled: !played }),
+    opener("web.class", "icon-class", classSheet),
+    opener("web.progress", "icon-progress", progressSheet),
+    sheet.id
+      ? button("web.back", "icon-undo", closeSheet)
+      : button("web.save", "icon-save", saveGame, { why: !played && say("web.nothing-to-save") }),
   ]);
 }
 
@@ -55,14 +60,12 @@ store.redraw = () => {
   document.title = say("web.window-title", board);
   byId("title").textContent = board.title;
   byId("stop").hidden = !store.isTeacher;
-  const forTeacher = [drawMenu, drawRobots, drawMats, drawQueue, surfaceTrouble];
-  const forRole = store.isTeacher ? forTeacher : [drawHandIn];
+  const forTeacher = [drawMenu, drawRobots, drawMats, drawQueue, drawFolder, surfaceTrouble];
+  const forRole = store.isTeacher ? forTeacher : [drawPupil];
   for (const draw of [drawStage, drawNotice, drawTable, drawControls, ...forRole]) draw(mat);
+  drawWayBack();
   sheet.update?.();
 };
 
 ignoreDoubleTaps();
-watch(receive, (trouble) => {
-  byId("offline").hidden = !trouble;
-  byId("offline").textContent = trouble ?? "";
-});
+watch(receive, (trouble) => showContact("listening", trouble));

@@ -41,11 +41,11 @@ function handOverNotice({ game, board }) {
 
 export function drawNotice(mat) {
   const { game, trouble, cue, hint, notes, warnings, busy, paused, pupil, waiting, frame } = mat;
-  const [{ board }, { solo, queue }] = [mat, store.state];
-  const next = !queue?.length && store.state.next;
+  const [{ board, won }, { solo, waiting: queue }] = [mat, store.state];
+  const next = !queue?.some(({ key }) => key === mat.key) && mat.next;
   const player = playerOf(board, game.player ?? game.winners[0] ?? game.players[0]).art;
   const ofRobots = [trouble, cue, warnings, paused, mat.connecting];
-  const ofGame = [game.prompt, game.ended, player, hint, notes, board.hint, solo, next];
+  const ofGame = [game.prompt, game.ended, won, player, hint, notes, board.hint, solo, next];
   const ofLate = [game.remarks, game.timer?.handing_over];
   const doing = busy && [frame.caption, frame.card];
   showIfChanged(byId("notice"), [ofRobots, ofGame, ofLate, doing, pupil, waiting], () => {
@@ -61,7 +61,6 @@ export function drawNotice(mat) {
     if (waiting) return plain("icon-pupil", say("web.program", { pupil }), say("web.press-run"));
     if (hint) return notice("hint", "icon-hint", headline(hint.text));
     const news = [...game.remarks, ...notes];
-    const won = game.ended && game.winners.length > 0;
     return notice(
       won ? "won" : "",
       player,
@@ -69,7 +68,7 @@ export function drawNotice(mat) {
       detail(pupil && say("web.whose-program", { pupil })),
       news.length ? news.map(detail) : !game.ended && detail(board.hint),
       warnings?.map(detail),
-      won && next && goButton("web.next-board", "icon-run", () => chooseBoard(next)),
+      won && next && goButton("web.next-board", "icon-run", () => chooseBoard(next.key, next)),
     );
   });
 }

@@ -19,7 +19,7 @@ export function drawStage(mat) {
     byId("stage").replaceChildren(view.element, banner);
   }
   store.hooks.drawOverlay(view.layers.overlay, mat, act);
-  const won = mat.game.ended && mat.game.winners.length > 0 && !mat.busy && !mat.trouble;
+  const won = mat.won && !mat.busy && !mat.trouble;
   showIfChanged(banner, won, () => won && [0, 1, 2].map(() => picture("icon-won")));
   animate();
 }

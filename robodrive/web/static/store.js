@@ -3,9 +3,12 @@
 import { byId } from "../common/dom.js";
 import { hooksOf } from "../common/hooks.js";
 import { say } from "../common/words.js";
-import { post, reasonFor } from "./api.js";
+import { RETRY_MS, Refusal, nextPress, pause, post, reasonFor } from "./api.js";
 
 const TOAST_MS = 5000;
+const SLOW_MS = 1500;
+const TABLET_LIMIT_MS = 4000;
+const STOP_LIMIT_MS = 4000;
 
 export const store = {
   state: null,
@@ -63,29 +66,72 @@ export const explained = (asking) =>
     return null;
   });
 
-let queue = Promise.resolve();
-let stops = 0;
+const contact = { listening: null, asking: null };
 
-/** Actions go one at a time, in the order in which they were pressed. Resolves to whether it was done. */
-export function act(what, details = {}) {
-  const [mat, stopsBefore] = [store.matIndex, stops];
+/** The strip under the header. Listening for news and asking for a change each have their say. */
+export function showContact(kind, trouble) {
+  contact[kind] = trouble;
+  const text = contact.listening ?? contact.asking ?? "";
+  byId("offline").hidden = !text;
+  if (byId("offline").textContent !== text) byId("offline").textContent = text;
+}
+
+let queue = Promise.resolve();
+/** Goes up when all that is waiting to be sent must be dropped. */
+let drops = 0;
+
+/** A tablet moves no robot, so it may ask again until it is answered. The teacher's page may not. */
+async function deliver(path, body) {
+  const how = { press: nextPress(), limitMs: store.isTeacher ? undefined : TABLET_LIMIT_MS };
+  // What was tapped meanwhile was meant for a screen that lacks this change.
+  const stall = () => showContact("asking", say("web.slow"), (drops += 1));
+  const timer = setTimeout(stall, SLOW_MS);
+  try {
+    for (;;) {
+      try {
+        return await post(path, body, how);
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        stall();
+        if (store.isTeacher) throw error;
+        await pause(RETRY_MS);
+      }
+    }
+  } finally {
+    clearTimeout(timer);
+    showContact("asking", null);
+  }
+}
+
+/** Changes go one at a time, in the order in which they were pressed. Resolves to whether it was done. */
+export function change(path, body) {
+  const [dropsBefore, isStalled] = [drops, Boolean(contact.asking)];
+  const notSent = () => Boolean(toast(say("web.not-sent")));
+  if (isStalled) return Promise.resolve(notSent());
   queue = queue.then(async () => {
-    if (stops !== stopsBefore) return false;
-    const state = await explained(post("act", { do: what, mat, ...details }));
+    if (drops !== dropsBefore) return notSent();
+    const state = await explained(deliver(path, typeof body === "function" ? body() : body));
     if (!state) return false;
-    toast(null);
+    if (drops === dropsBefore) toast(null);
     receive(state);
     return true;
   });
   return queue;
 }
 
-/** Stop overtakes what is waiting to be sent, and goes again after anything already on its way. */
+/** At the table on the screen. If its board changes before this arrives, the server refuses. */
+export const act = (what, { mat = store.matIndex, ...details } = {}) =>
+  change("act", { do: what, mat, key: store.state.mats[mat].key, ...details });
+
+export const changeClass = (what, name = "", text = "") => change("class", { do: what, name, text });
+
+/** Stop overtakes everything. The server drops whatever was pressed before it and arrives later. */
 export async function stop() {
-  stops += 1;
-  const first = explained(post("stop"));
-  queue = queue.then(() => first).then(() => explained(post("stop")));
-  const state = await queue;
+  drops += 1;
+  const send = () => post("stop", {}, { press: nextPress(), limitMs: STOP_LIMIT_MS });
+  const state = await send()
+    .catch(send)
+    .catch((error) => toast(reasonFor(error, "web.stop-unanswered")));
   if (!state) return;
   receive(state);
   if (!state.mats.some((mat) => mat.trouble)) toast(say("web.nothing-was-moving"));

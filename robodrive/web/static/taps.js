@@ -9,11 +9,13 @@ export function ignoreDoubleTaps() {
   let last = null;
 
   function onClick(event) {
-    if (event.detail === 0) return; // It came from the keyboard, or from a label.
+    if (event.detail === 0) return; // It came from the keyboard.
     const part = event.target.closest("[data-key]");
     const tap = { x: event.clientX, y: event.clientY, ms: event.timeStamp, key: part?.dataset.key };
+    // A label passes its tap on to its box, with the same time.
     const isSecond =
       last &&
+      tap.ms !== last.ms &&
       tap.ms - last.ms < DOUBLE_TAP_MS &&
       Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_PLACE_PX;
     const repeats = part?.hasAttribute("data-repeats") && tap.key === last?.key;

@@ -1,0 +1,58 @@
+"""No tap of the teacher's asks "Are you sure?". One that takes something away leaves a way back."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from robodrive.control.live_game import not_now
+from robodrive.render.page.frames import Json
+from robodrive.text import Message, Text
+
+_MOST = 30
+Undo = Callable[[], Awaitable[None] | None]
+
+
+class _WayBack(NamedTuple):
+    number: int
+    text: Text
+    undo: Undo
+    mats: tuple[int, ...]
+
+
+class WaysBack:
+    """The latest is offered first. They are in memory only, so what is erased leaves the disk."""
+
+    def __init__(self) -> None:
+        self._ways: list[_WayBack] = []
+        self._numbers = itertools.count(1)
+
+    def offer(self, what_happened: Text, undo: Undo, *mats: int) -> None:
+        """`mats` are those whose games it would replace."""
+        way = _WayBack(next(self._numbers), what_happened, undo, mats)
+        self._ways = [*self._ways, way][-_MOST:]
+
+    async def take(self, number: int | None) -> None:
+        if not self._ways or number not in (None, self._ways[-1].number):
+            raise not_now(Message("classroom.no-way-back"))
+        way = self._ways.pop()
+        try:
+            if pending := way.undo():
+                await pending
+        except BaseException:
+            self._ways.append(way)
+            raise
+
+    def played_on(self, mat: int) -> None:
+        """Going back would now destroy a newer game."""
+        self._ways = [way for way in self._ways if mat not in way.mats]
+
+    def clear(self) -> None:
+        self._ways.clear()
+
+    def view(self) -> Json | None:
+        if not self._ways:
+            return None
+        number, text, _, mats = self._ways[-1]
+        return {"number": number, "text": text, "mats": mats}

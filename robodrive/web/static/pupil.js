@@ -1,0 +1,94 @@
+// What only a tablet has: who holds it, Hand in, and the way through a run of boards.
+
+import { byId, html, picture, show, showIfChanged } from "../common/dom.js";
+import { button, tab } from "../common/widgets.js";
+import { say } from "../common/words.js";
+import { closeSheet, openSheet, sheet } from "./sheet.js";
+import { act, change, showStatus, store } from "./store.js";
+
+const NAME_LETTERS = 30;
+
+const newNameBox = () =>
+  html("input", {
+    "aria-label": say("web.your-name"),
+    placeholder: say("web.your-name"),
+    maxlength: NAME_LETTERS,
+    autocomplete: "off",
+    enterkeyhint: "done",
+  });
+
+const askName = () => openSheet("web.who-are-you", namesSheet);
+const nameBox = newNameBox();
+const face = html("span", { class: "row" });
+const form = html(
+  "form",
+  { class: "row", onsubmit: handIn },
+  face,
+  nameBox,
+  button("web.hand-in", "icon-save", null, { type: "submit", kind: "hand-in" }),
+  button("web.next-child", "icon-swap", nextChild, { kind: "next-child" }),
+);
+
+/** The stamp is read once earlier taps have been answered, so it is that of the cards on show. */
+function handIn(event) {
+  event.preventDefault();
+  const name = nameBox.value.trim();
+  nameBox.blur();
+  change("act", () => ({ do: "hand-in", name, stamp: store.mat.stamp }));
+}
+
+async function nextChild() {
+  if (!(await act("next-child"))) return;
+  nameBox.value = "";
+  if (store.state.names.length && !store.state.way_back) askName();
+}
+
+function namesSheet(parent) {
+  const box = newNameBox();
+  const become = async (name) => (await act("name", { name })) && closeSheet();
+  const onsubmit = (event) => become(box.value, event.preventDefault());
+  const submit = button("web.thats-me", "icon-done", null, { type: "submit", kind: "go" });
+  const names = html("div", { class: "names" });
+  const typed = html("form", { class: "tabs", onsubmit }, box, submit);
+  show(parent, html("div", { class: "column" }, html("h2", {}, say("web.who-are-you")), names, typed));
+  return () =>
+    showIfChanged(names, store.state.names, () =>
+      store.state.names.map(({ name, picture: art }) =>
+        tab(name, null, () => become(name), [picture(`pupil-${art}`), name], { class: "name panel" }),
+      ),
+    );
+}
+
+function status({ call, place, mended }) {
+  if (call) return say(call.mat ? "web.your-turn-at" : "web.your-turn", call);
+  if (!place) return "";
+  return mended ? say("web.handed-in-changed") : say("web.handed-in", { number: place });
+}
+
+function drawRun({ run, next_board: mayGoOn }) {
+  showIfChanged(byId("class"), [run, mayGoOn], () => {
+    const how = mayGoOn ? { kind: "go" } : { why: say("web.hand-in-a-win") };
+    const next = button("web.next-board", "icon-run", () => act("next-board"), how);
+    const place = html("b", {}, say("web.place-in-run", run));
+    return run.length > 1 && html("div", { class: "run row" }, place, run.place < run.length && next);
+  });
+}
+
+let shown = { name: undefined, asked: false };
+
+export function drawPupil() {
+  const { holder, solo, ask_name: asked, call, mended } = store.state;
+  const before = shown;
+  shown = { name: holder?.name ?? "", asked };
+  if (shown.name !== before.name) nameBox.value = shown.name;
+  showIfChanged(face, holder, () => {
+    const words = { label: "", "aria-label": say("web.who-are-you") };
+    return button("web.who-are-you", holder ? `pupil-${holder.picture}` : "icon-pupil", askName, words);
+  });
+  showIfChanged(byId("menu"), [solo, sheet.id], () =>
+    sheet.id ? button("web.back", "icon-undo", closeSheet) : solo && form,
+  );
+  showStatus(status(store.state), Boolean(call) || !mended);
+  drawRun(store.state);
+  if (asked && !before.asked && !sheet.id && !store.state.way_back) queueMicrotask(askName);
+}
