@@ -168,7 +168,12 @@ class Floor:
         following = self._course.after(mat.key) if with_class else assignment.after(mat.key)
         waiting = self._next_for(index, anywhere=True)
         return mat.view() | {
-            "next": following and {"key": following, "game": self._course.find(following).game, "alone": not with_class},
+            "next": following
+            and {
+                "key": following,
+                "game": self._course.find(following).game,
+                "alone": not with_class,
+            },
             "next_pupil": waiting and waiting.name,
         }
 

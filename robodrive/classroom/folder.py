@@ -193,7 +193,9 @@ class ClassFolder:
 
 
 def read_lesson(folder: ClassFolder) -> LessonRecord:
-    return next((record for _, record in folder.records("lesson.json", LessonRecord)), LessonRecord())
+    return next(
+        (record for _, record in folder.records("lesson.json", LessonRecord)), LessonRecord()
+    )
 
 
 def _text_of(record: Record) -> str:

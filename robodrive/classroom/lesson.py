@@ -23,7 +23,6 @@ from robodrive.classroom.presses import Press
 from robodrive.classroom.pupils import Pupils
 from robodrive.classroom.queue import Queue
 from robodrive.classroom.record_book import RecordBook
-from robodrive.classroom.records import LessonRecord
 from robodrive.classroom.register import Register
 from robodrive.classroom.requests import Action
 from robodrive.classroom.resuming import forget_lost_boards, resume

@@ -43,7 +43,9 @@ class MatTable(Table):
         fresh_events: bool,
     ) -> None:
         rivals, seed = record.rivals, record.game.event_seed
-        settings = Settings(seed, rivals.timer, rivals.computer, rivals.level, options.seed, fresh_events)
+        settings = Settings(
+            seed, rivals.timer, rivals.computer, rivals.level, options.seed, fresh_events
+        )
         game = start_game(board, settings)
         record.game.resume(game)
         timer_s = find_game(board.game).timer_s if rivals.timer else None

@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-
-from robodrive.classroom.hand_ins import HandIn, HandIns, Verdict
 from pathlib import Path
+
 from robodrive.classroom.course import Course
-from robodrive.errors import Problem
 from robodrive.classroom.folder import ClassFolder, read_lesson
-from robodrive.classroom.pupils import Pupils
+from robodrive.classroom.hand_ins import HandIn, HandIns, Verdict
 from robodrive.classroom.names import folded
+from robodrive.classroom.pupils import Pupils
 from robodrive.classroom.records import Pupil
+from robodrive.errors import Problem
 from robodrive.files.board import Board
 from robodrive.model.position import Outcome
 from robodrive.render.page.frames import Json

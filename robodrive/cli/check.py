@@ -69,7 +69,9 @@ def command(
 
 def _with_class_folders(board: Board, listing: Listing, named: list[str]) -> Listing:
     """A class folder stands for the programs that were handed in for this board."""
-    subfolders = {path: fits for each in named for path, fits in subfolders_for(board, each).items()}
+    subfolders = {
+        path: fits for each in named for path, fits in subfolders_for(board, each).items()
+    }
     found = list_programs(path for path, fits in subfolders.items() if fits)
     if subfolders and not (found.programs or listing.programs):
         message = Message("cli.check-none-for-board", title=board.shown_title)

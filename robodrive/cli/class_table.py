@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from robodrive.api.check import CheckResult
 from robodrive.cli import output
+from robodrive.cli.spreadsheet import write_csv
 from robodrive.cli.verdict import count_cards, verdict, whereabouts
 from robodrive.errors import InputError, Where
 from robodrive.files.board import Board
 from robodrive.files.file_format import format_of
 from robodrive.files.folders import CLASS_COLUMNS
 from robodrive.files.program import Program
-from robodrive.files.writing import write_atomically
 from robodrive.model.position import Outcome
 from robodrive.solvers.api import frog_of, proved_shortest
-from robodrive.cli.spreadsheet import write_csv
 from robodrive.text import Message, Text, sentences
 
 _HEADINGS = ("name", "result", "cards", "trouble")

@@ -25,7 +25,9 @@ def command(
     ] = None,
     time_limit: Annotated[
         float,
-        Option(metavar="SECONDS", min=0, help="For each board's shortest program; 0 leaves it out."),
+        Option(
+            metavar="SECONDS", min=0, help="For each board's shortest program; 0 leaves it out."
+        ),
     ] = 2,
     as_json: options.Json = False,
 ) -> None:
@@ -42,11 +44,10 @@ def command(
     output.warn(warnings)
     if not progress.rows:
         raise InputError("no-programs", Message("cli.progress-empty"), Where(str(folder)))
-    if pupil is not None:
-        if not progress.keep_only(pupil):
-            advice = did_you_mean(pupil, progress.rows)
-            message = Message("cli.progress-no-such-pupil", name=quoted(pupil), advice=advice)
-            raise InputError("unknown-name", message)
+    if pupil is not None and not progress.keep_only(pupil):
+        advice = did_you_mean(pupil, progress.rows)
+        message = Message("cli.progress-no-such-pupil", name=quoted(pupil), advice=advice)
+        raise InputError("unknown-name", message)
     shortest = progress.shortest(solve_all(progress.puzzles, Search(time_limit)))
     table = ProgressTable(progress, shortest)
     if csv:

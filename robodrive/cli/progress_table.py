@@ -43,7 +43,9 @@ class ProgressTable:
                 title, shortest = self._progress.boards[key].shown_title, self._shortest[key]
                 effort = cell.tries, cell.hints, cell.first.date(), cell.last.date()
                 trouble = problem.text if problem else ""
-                rows.append([name, title, outcome, cards, shortest, *effort, trouble, cell.shown.file])
+                rows.append(
+                    [name, title, outcome, cards, shortest, *effort, trouble, cell.shown.file]
+                )
             if not cells:
                 rows.append([name, *[None] * (len(COLUMNS) - 1)])
         spreadsheet.write_csv(path, COLUMNS, rows)
@@ -73,7 +75,9 @@ class ProgressTable:
         for cells in self._rows.values():
             for key, cell in self._in_order(cells):
                 effort = map(str, (cell.tries, cell.hints, cell.first.date(), cell.last.date()))
-                rows.append([self._progress.boards[key].shown_title, self._result(key, cell), *effort])
+                rows.append(
+                    [self._progress.boards[key].shown_title, self._result(key, cell), *effort]
+                )
         output.say_table(rows)
 
     def _in_order(self, cells: Mapping[str, Cell]) -> list[tuple[str, Cell]]:

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from robodrive.classroom.hand_ins import Queue
 from robodrive.classroom.lesson import Classroom, Lesson
 from robodrive.classroom.mats import fitted, share_out
 from robodrive.classroom.requests import BoardChoice
@@ -210,9 +209,11 @@ def test_children_share_a_tablet_and_one_can_be_passed_over(tmp_path):
 def test_a_child_who_types_no_name_replaces_nobody(tmp_path):
     with serving(LANE, tmp_path) as ready:
         hand_in(ready, 0, "Maya")
-        hand_in(ready, 0, "", "left")
+        for cards in ("left", "right"):
+            Client(ready.pupil_link).act("next-child")
+            hand_in(ready, 0, "", cards)
         queue = Client(ready.teacher_link).state["queue"]
-    assert [each["name"] for each in queue] == ["Maya", "Tablet 1"]
+    assert [each["name"] for each in queue] == ["Maya", "Tablet 1", "Tablet 1"]
 
 
 def test_undo_after_a_stop_drives_through_none_of_a_pupils_later_turns(tmp_path):
@@ -306,8 +307,8 @@ def test_a_fault_between_turns_is_shown_at_once_with_how_to_go_on(tmp_path):
 
 async def test_stop_during_a_change_of_board_holds_the_new_one(tmp_path):
     classroom = Classroom(Lesson(load_board("ice-gate"), DriveOptions(), tmp_path))
-    await classroom.choose(BoardChoice(key=classroom.key))
-    choosing = asyncio.create_task(classroom.choose(BoardChoice(key="rotodo/small-duel")))
+    await classroom.begin()
+    choosing = asyncio.create_task(classroom.assigner.choose(BoardChoice(key="rotodo/small-duel")))
     await asyncio.sleep(0)
     await classroom.stop()
     await choosing
@@ -331,11 +332,12 @@ def test_a_real_robot_that_has_moved_is_put_back_for_a_new_board_even_unattended
         assert cue["lines"][0] == "Put Beep in the middle of a1, facing north."
 
 
-async def test_an_earlier_lessons_programs_are_kept(tmp_path):
+def test_an_earlier_lessons_programs_are_kept(tmp_path):
     for text in (LANE, LANE, LANE.replace(". . J", "J . .")):
-        (tmp_path / "lane.toml").write_text(text)
-        await Queue(load_board(tmp_path / "lane.toml"), tmp_path / "in").add("t", "Ines", "left")
-    same, changed = sorted((tmp_path / "in").iterdir())
+        with serving(text, tmp_path) as ready:
+            Client(ready.teacher_link).act("dismiss-all")
+            hand_in(ready, 0, "Ines", "left")
+    same, changed = sorted(tmp_path.glob("own*"))
     assert sorted(file.name for file in same.glob("*.txt")) == ["001-Ines.txt", "002-Ines.txt"]
     assert [file.name for file in changed.glob("*.txt")] == ["001-Ines.txt"]
 
@@ -403,7 +405,7 @@ def test_the_command_prints_its_links_and_ends_on_ctrl_c(tmp_path):
             server.send_signal(signal.SIGINT)
             assert server.wait(30) == 130
         assert server.stderr.read() == ""
-    assert list(tmp_path.iterdir()) == []
+    assert [path.name for path in tmp_path.glob("*/*")] == [".class"]
 
 
 def test_the_command_refuses_what_it_cannot_do():

@@ -112,7 +112,7 @@ def test_limits_hold(ready, monkeypatch):
     assert pupil.refused("lay", card="left") == "too-large"
     assert pupil.refused("run") == pupil.refused("hand-in") == "too-large"
     assert pupil.state["mats"][0]["game"]["turns"] == 0
-    monkeypatch.setattr(limits, "PUPILS", len(ready.classroom.pupils))
+    monkeypatch.setattr(limits, "PUPILS", len(list(ready.classroom.tablets)))
     assert Client(ready.pupil_link, 99).refused("clear") == "too-large"
     monkeypatch.setattr(limits, "PUPIL_ACTIONS_A_SECOND", 0)
     assert pupil.refused("clear") == "too-fast"
