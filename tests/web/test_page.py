@@ -28,7 +28,7 @@ pytestmark = [
 GATE = turtles_board(". . . J/. I . .")
 WINNING = "laser forward forward forward left forward"
 HAND_IN_AT_THE_SIGNAL = """() => {
-  fetch("the-signal").then(() => document.querySelector("form button").click());
+  fetch("the-signal").then(() => document.querySelector("form [type=submit]").click());
 }"""
 
 
@@ -198,13 +198,13 @@ def test_the_editor_judges_a_board_saves_it_and_plays_it(browser, tmp_path):
         press(page, "Edit", "stone wall", "Square b1", "Square b2", "Square b3")
         expect(page.locator("#verdict")).to_contain_text(said("cannot be solved"))
         press(page, "ice wall", "Square b2", "More columns")
-        page.get_by_label(said("Mode")).select_option("program")
+        page.get_by_label(said("A turn is")).select_option("program")
         page.get_by_label(said("Title")).fill('<img src=x> "Ours"')
         page.reload()
-        press(page, "Edit", "Use the whole deck")
+        press(page, "Edit")
         expect(page.locator("#verdict")).to_contain_text(said("can be solved, with 3 cards"))
         with page.expect_download() as saving:
-            press(page, "Save board file")
+            press(page, "Download")
         saved = load_board(saving.value.path())
         assert saved.start.grid == [". # . .", ". I J .", ". # . ."]
         press(page, "Play it")
@@ -272,16 +272,16 @@ def test_25_pupils_hand_in_at_once_and_the_robot_serves_the_queue(browser, tmp_p
             status = tablets[names.index(name)].get_by_role("status")
             expect(status).to_have_text(said(f"Handed in! You are number {place}.", exact=True))
         classmates.close()
-        expect(maya.get_by_label(said("Your name"))).to_have_value("")
+        expect(maya.get_by_label(said("Your name"))).to_have_value(names[0])
         teacher.get_by_role("button", name=names[0], exact=True).click()
+        expect(maya.get_by_role("status")).to_contain_text(said("your turn"))
         press(teacher, "Run")
         expect(teacher.locator(".notice.won")).to_contain_text(said(f"{names[0]}'s program"))
-        expect(maya.get_by_role("status")).to_contain_text(said("your turn"))
         expect(button(teacher, "Next board")).to_have_count(0)
         press(teacher, "Next pupil")
         expect_notice(teacher, "Press Run")
         assert floor_of(ready).pose_of("beep") == Pose.parse("a1 east")
-    (folder,) = tmp_path.iterdir()
+    (folder,) = tmp_path.glob("[!.]*")
     assert run_cli(["check", str(folder / "board.toml"), str(folder), "--time-limit", "0"]) == 1
     assert "1 of 25 won" in english(capsys.readouterr().out)
 

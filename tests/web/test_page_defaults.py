@@ -37,6 +37,7 @@ def test_a_game_with_no_view_no_editor_and_no_bundled_board_is_played(
                 expect(button(page, name)).to_have_count(0)
         press(teacher, "Boards")
         teacher.get_by_role("button", name="Yours: own").click()
+        press(teacher, "Start again")
         expect_notice(teacher, "lay a whole program")
         status, reply = Client(ready.teacher_link).ask("drawing")
         assert (status, "cannot draw boards of Robot Turtles" in reply["message"]) == (400, True)

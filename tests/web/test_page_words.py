@@ -94,7 +94,7 @@ def test_boards_a_refusal_a_cue_a_stop_and_no_contact(watched_page, tmp_path):
             lesson.close()
             expect(page.locator("#offline")).to_contain_text(said("No contact with robodrive"))
             press(page, "Hint")
-            expect(page.locator("#toast")).to_contain_text(said("Try again"))
+            expect(page.locator("#toast")).to_contain_text(said("try again"))
 
 
 def test_a_fault_and_its_recovery(watched_page, tmp_path):
@@ -134,7 +134,7 @@ def test_a_tablet_a_hand_in_and_the_queue(watched_page, tmp_path):
         press(teacher, "Class")
         expect(teacher.get_by_role("heading", name=said("2 waiting"))).to_be_visible()
         press(teacher, "Back to the game", "Next pupil")
-        expect(tablet.get_by_role("status")).to_have_text(said("It is your turn!"))
+        expect(tablet.get_by_role("status")).to_have_text(said("It is your turn, Maya!"))
         press(teacher, "Run")
         expect_notice(teacher, "This is Maya's program.")
         Client(ready.teacher_link).ask("choose", {"key": "witbots/first-fetch", "timer": True})
