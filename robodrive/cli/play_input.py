@@ -13,6 +13,7 @@ from robodrive.cli.display import asking
 from robodrive.cli.play_screen import PlainScreen
 from robodrive.control.controller import Controller, State
 from robodrive.control.robots import Robots
+from robodrive.files.file_format import format_of
 from robodrive.sim.clock import time_held
 
 _TICK_S = 0.2
@@ -37,7 +38,8 @@ class Typing:
         """`changed` is set whenever the controller or the robots have news."""
         self._controller, self._robots, self._screen = controller, robots, screen
         self._changed, self._simulated = changed, simulated
-        self._keyboard = keyboard.Keyboard()
+        vocabulary = format_of(controller.game.board.game).vocabulary
+        self._keyboard = keyboard.Keyboard(vocabulary.words if vocabulary else ())
         self._typed_ahead: deque[str] = deque()
         self._cut_short = False
         """Whether the timer or a fault may have left half a line, which must not be taken."""
