@@ -142,7 +142,9 @@ class FullScreen(PlainScreen):
 
     def refresh(self) -> None:
         game, status, progress = self._game, self.status, self._session.progress
-        following = status.moving or self._controller.state is State.STOPPED
+        # The game is ahead of the robots from the moment that a turn is planned.
+        at_rest = self._controller.state in (State.READY, State.THINKING)
+        following = status.moving or not at_rest or bool(progress.unfinished)
         scene = progress.scene if following else game.scene
         focus = scene.pieces.get(game.player)
         board = board_with_legend(self._console, scene, focus.square if focus else None)

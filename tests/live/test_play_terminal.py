@@ -5,6 +5,7 @@ import os
 import pty
 import signal
 import sys
+import time
 
 import pytest
 
@@ -116,3 +117,14 @@ def test_a_fault_stops_the_timer(monkeypatch):
         monkeypatch.setattr(sys, "stdin", stdin)
         ran = cli("play", "first-fetch", "--timer", "--yes", *emulator.robots)
     assert (ran.status, "Time is up" in ran.err) == (3, False)
+
+
+def test_the_end_of_a_turn_is_not_shown_before_the_robot_has_driven(tmp_path):
+    board, _ = write_game(tmp_path, turtles_board(". . J"), "")
+    with playing(tmp_path, board, "--step", "--speed", 50) as terminal:
+        terminal.wait_for("lay a whole program")
+        terminal.type("ff")
+        terminal.wait_for("Enter plays it.")
+        time.sleep(0.3)  # The screen is then ready to paint the very next thing that it is given.
+        terminal.type()
+        assert "Beep wins" not in terminal.wait_for("Next: play forward.")
