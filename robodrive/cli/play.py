@@ -157,7 +157,8 @@ class _Sitting:
         try:
             session = self.session = await robots.find()
             robots.cue_s = 0 if session.simulated else None
-            session.keep_journal(self.journal, event_seed=self.event_seed)
+            loaded = game.source() if game.history else ""
+            session.keep_journal(self.journal, event_seed=self.event_seed, played_before=loaded)
             animated = FullScreen.is_possible()
             set_speed(self.speed or (_WATCHABLE_SPEED if animated else None))
             screen = (FullScreen if animated else PlainScreen)(controller, session)

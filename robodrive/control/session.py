@@ -112,7 +112,11 @@ class Session:
         return self.devices.drivers
 
     def keep_journal(
-        self, path: Path | None, program: Program | None = None, event_seed: int = 0
+        self,
+        path: Path | None,
+        program: Program | None = None,
+        event_seed: int = 0,
+        played_before: str = "",
     ) -> None:
         """Call it before anything is queued. With no path, only a run on hardware keeps one."""
         if path is None and self.simulated:
@@ -127,6 +131,7 @@ class Session:
             simulated=self.simulated,
             seed=self.options.seed,
             event_seed=event_seed,
+            played_before=played_before,
         )
         self.log.journal = JournalWriter(path or new_journal_path(), heading)
 

@@ -43,6 +43,8 @@ class Heading:
     simulated: bool
     seed: int
     event_seed: int
+    played_before: str = ""
+    """The saved game that a live one goes on from, as a program."""
 
 
 def _as(stored: CoreSchema, read: Callable[[Any], Any], write: Callable[[Any], Any]) -> CoreSchema:
@@ -181,6 +183,7 @@ _HEADING = _record(
     simulated=_FLAG,
     seed=_INT,
     event_seed=_INT,
+    played_before=_TEXT,
 )
 
 # The readers raise ValueError.

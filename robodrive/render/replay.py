@@ -17,6 +17,7 @@ from robodrive.render import svg
 from robodrive.render.page import FOLDER
 from robodrive.render.page.frames import Animator, changing_frames, describe_board, true_place
 from robodrive.render.page.words import worded_json, worded_page
+from robodrive.render.standings import standings
 from robodrive.text import Message, Name, Text
 
 _LAST_FRAME_S = 0.5
@@ -35,7 +36,10 @@ def replay_page(journal: Journal) -> str:
     board, program = (PureWindowsPath(n).stem for n in (heading.board_name, heading.program_name))
     animator = Animator(heading.game, heading.scene, heading.robots, heading.mat)
     frames = list(changing_frames(animator, _steps(animator, events)))
-    named = {name for f in frames for key in ("pieces", "ghosts") for name in f.get(key, ())}
+    end_s = events[-1].time_s if events else 0
+    named = {
+        name for f in frames for key in ("pieces", "ghosts", "aside") for name in f.get(key, ())
+    }
     if not named.union(samples) <= heading.scene.pieces.keys():
         raise InputError("bad-journal", Message("page.unknown-piece"))
     title: Text = Name(f"title.{heading.board_name}", heading.board_title or board)
@@ -46,8 +50,9 @@ def replay_page(journal: Journal) -> str:
         "source": Message("page.simulated" if heading.simulated else "page.real"),
         "board": describe_board(heading.game, heading.scene),
         "film": frames,
+        "standings": standings(heading, events),
         "samples": samples,
-        "seconds": round((events[-1].time_s if events else 0) + _LAST_FRAME_S, 3),
+        "seconds": round(end_s + _LAST_FRAME_S, 3),
     }
     scripts = [*sorted(FOLDER.glob("*.js")), of_game / "view.js"]
     return worded_page(

@@ -11,9 +11,12 @@ from robodrive.cli.main import run_cli
 from robodrive.executor.events import Sampled
 from robodrive.executor.journal import load_journal
 from robodrive.files.bundled import solution_path
+from tests.support.access import SIZES, serious_faults, small_targets
 from tests.support.browser import chromium, page_at
+from tests.support.cli import write_game
 from tests.support.games import turtles_board
 from tests.support.language import said
+from tests.support.mars import mari_board
 
 TITLE = "</script><b id='bold'>$run & co</b>"
 
@@ -24,11 +27,11 @@ def browser():
         yield browser
 
 
-def replay_of(folder, board, program, *more):
+def replay_of(folder, board, program, *more, status=0):
     journal, page = folder / "run.jsonl", folder / "run.html"
     words = ["run", str(board), str(program), "--journal", str(journal), "--json", *more]
     with ThreadPoolExecutor() as elsewhere:  # Playwright has this thread's event loop.
-        assert elsewhere.submit(run_cli, words).result() == 0
+        assert elsewhere.submit(run_cli, words).result() == status
     assert run_cli(["replay", str(journal), "-o", str(page)]) == 0
     return load_journal(journal), page
 
@@ -50,7 +53,7 @@ def scrub(page, time_s):
 
 def test_scrubbing_shows_any_moment_forwards_and_back(browser, maze):
     with page_at(browser, maze[1].as_uri()) as page:
-        expect(page.get_by_role("heading")).to_have_text(f"{TITLE}: maya")
+        expect(page.get_by_role("heading", level=1)).to_have_text(f"{TITLE}: maya")
         expect(page.get_by_text(said("Simulated robots"))).to_be_visible()
         scrub(page, 1000)
         expect(page.get_by_label(said("Beep on c2, facing north"))).to_be_visible()
@@ -127,3 +130,18 @@ def test_a_bad_journal_or_a_slip_of_the_hand_loses_nothing(maze, capsys):
         assert json.loads(capsys.readouterr().out)["errors"][0]["code"] == code
     assert journal.read_text() == before
     assert not journal.with_name("new.html").exists()
+
+
+@pytest.mark.parametrize("size", SIZES.values())
+def test_it_says_that_a_level_was_lost_and_fits_the_screen(browser, tmp_path, size):
+    game = write_game(tmp_path, mari_board(". . E", "forward left wait"), "f\nleft f")
+    _, file = replay_of(tmp_path, *game, status=1)
+    with page_at(browser, file.as_uri(), {"width": size[0], "height": size[1]}) as page:
+        expect(page.get_by_role("status")).to_have_text(said("Cycle 1", exact=True))
+        scrub(page, 1000)
+        expect(page.get_by_role("status")).to_contain_text(said("Cycle 2"))
+        expect(page.get_by_text(said("The game is lost."))).to_be_in_viewport(ratio=1)
+        expect(page.get_by_text(said("would step over the border"))).to_be_in_viewport(ratio=1)
+        for target in page.locator("button, select, label, #scrubber").all():
+            expect(target).to_be_in_viewport(ratio=1)
+        assert (serious_faults(page), small_targets(page)) == ([], [])

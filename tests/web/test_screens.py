@@ -60,7 +60,10 @@ def test_each_game_and_its_editor(browser, tmp_path, look, board, taps):
 
 
 def test_a_cue_a_stop_and_a_win(browser, tmp_path, look):
-    with serving("first-zap", tmp_path, mats=2) as ready, page_at(browser, ready.teacher_link) as page:
+    with (
+        serving("first-zap", tmp_path, mats=2) as ready,
+        page_at(browser, ready.teacher_link) as page,
+    ):
         teacher = Client(ready.teacher_link)
         teacher.at_rest()
         teacher.act("ask-cues", on=True)

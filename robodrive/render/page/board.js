@@ -1,15 +1,22 @@
 // Draws a board, and any moment of a frame on it. It knows no rules: see frames.py.
 
-import { show, showIfChanged, svg, use } from "./dom.js";
+import { html, show, showIfChanged, svg, use } from "./dom.js";
 import { hooksOf } from "./hooks.js";
-import { between, easedShare, placeAt, shareDone } from "./motion.js";
+import { between, easedShare, pieceAt, placeAt, shareDone } from "./motion.js";
 import { nameOf, say } from "./words.js";
 
 const SIDE = 100;
-const LAYERS = "ground marks trails tokens paths ghosts pieces flashes overlay".split(" ");
+const LAYERS = "ground marks trails tokens paths ghosts aside pieces flashes overlay".split(" ");
 const GESTURES = ["laser", "cheer", "wiggle"];
 const FLOOR_MARK = /^(puddle|exit|base-(?!node))/;
 const HEADINGS = ["east", "north", "west", "south"];
+/** Where on their square up to four pieces stand. Two of them take opposite corners. */
+const CORNERS = [
+  [-1, -1],
+  [1, 1],
+  [1, -1],
+  [-1, 1],
+];
 
 const columnName = (column) =>
   (column > 25 ? String.fromCharCode(96 + Math.floor(column / 26)) : "") +
@@ -23,7 +30,8 @@ export const point = ([column, row]) => [column * SIDE, -row * SIDE];
 
 export const moveTo = (place) => `translate(${point(place).map((n) => n.toFixed(1))})`;
 
-const posed = (place) => `${moveTo(place)} rotate(${(90 - place[2]).toFixed(1)})`;
+const facing = (place) => `rotate(${(90 - place[2]).toFixed(1)})`;
+const posed = (place) => `${moveTo(place)} ${facing(place)}`;
 const count = (length) => [...Array(length).keys()];
 const sameSquare = (a, b) => a[0] === b[0] && a[1] === b[1];
 
@@ -44,6 +52,8 @@ export class BoardView {
       svg("rect", { class: "rim", ...outer, rx: this.rim * 0.7 }),
       Object.values(this.layers),
     );
+    /** For the page to put near the board: where the robots are that are not with their pieces. */
+    this.sideNote = html("p", { class: "side-note" });
     this.drawGround();
   }
 
@@ -71,13 +81,14 @@ export class BoardView {
     show(this.layers.ground, squares, svg("g", { "aria-hidden": "true" }, labels));
   }
 
-  /** `truePlaces` overrule the frame for the pieces that they name. */
+  /** `truePlaces` are robots'. They overrule the frame for a piece only if it is with its robot. */
   draw(frame, timeS = 0, truePlaces = {}) {
-    const places = {};
+    const [places, aside] = [{}, frame.aside ?? {}];
     for (const [name, rest] of Object.entries(frame.pieces)) {
-      const motion = frame.motions.findLast((each) => each.piece === name);
-      places[name] = truePlaces[name] ?? placeAt(rest, motion, timeS);
+      const motions = frame.motions.filter((each) => each.piece === name);
+      places[name] = (!aside[name] && truePlaces[name]) || pieceAt(rest, motions, timeS);
     }
+    this.drawAside(aside, timeS, truePlaces, places);
     this.drawTokens(frame, timeS);
     this.drawTrails(frame, places);
     this.drawPieces(frame, places);
@@ -87,6 +98,27 @@ export class BoardView {
         use(this.board.cast[name].art, { transform: `${posed(place)} scale(.8)` }),
       ),
     );
+  }
+
+  /** A small, faint mark for each such robot, on a lead from its piece. */
+  drawAside(aside, timeS, truePlaces, places) {
+    const marks = Object.entries(aside)
+      .filter(([, robot]) => robot.at)
+      .map(([name, { at, motion }]) => [name, truePlaces[name] ?? placeAt(at, motion, timeS)])
+      .map(([name, at]) => [name, at, places[name] ?? at]);
+    showIfChanged(this.layers.aside, marks, () =>
+      marks.map(([name, at, piece]) => [
+        svg("polyline", { points: [at, piece].map(point).join(" ") }),
+        svg(
+          "g",
+          { transform: posed(at) },
+          svg("circle", { r: 27 }),
+          use(this.board.cast[name].art, { transform: "scale(.44)" }),
+        ),
+      ]),
+    );
+    const words = Object.values(aside).map((robot) => robot.text);
+    showIfChanged(this.sideNote, words, () => words.filter(Boolean).join(" "));
   }
 
   drawTokens(frame, timeS) {
@@ -141,10 +173,10 @@ export class BoardView {
         cargo && use(cargo, { transform: "translate(0 24) scale(.5)" }),
         badge && svg("text", { x: 32, y: 32 }, badge),
       ]);
-      element.setAttribute("transform", posed(place));
+      element.setAttribute("transform", `${moveTo(place)} ${huddle(name, places)} ${facing(place)}`);
       if (badge) element.lastChild.setAttribute("transform", `rotate(${place[2] - 90})`);
-      const facing = nameOf("facing", HEADINGS.at(Math.round(place[2] / 90) % 4));
-      const where = { name: title, square: squareName(place), facing };
+      const heading = nameOf("facing", HEADINGS.at(Math.round(place[2] / 90) % 4));
+      const where = { name: title, square: squareName(place), facing: heading };
       element.setAttribute("aria-label", say("page.piece-on", where));
     }
   }
@@ -155,6 +187,17 @@ export class BoardView {
       .map((motion) => [motion, places[motion.piece], shareDone(motion, timeS)]);
     showIfChanged(this.layers.flashes, flashes, () => flashes.map((each) => flash(...each)));
   }
+}
+
+/** Pieces that come onto one square shrink, each into a corner of it. */
+function huddle(name, places) {
+  const [x, y] = places[name];
+  const nearness = (other) => (0.6 - Math.hypot(places[other][0] - x, places[other][1] - y)) / 0.4;
+  const crowd = Object.keys(places).filter((other) => nearness(other) > 0);
+  const share = Math.min(1, Math.max(0, ...crowd.filter((other) => other !== name).map(nearness)));
+  const [reach, shrink] = crowd.length > 2 ? [24, 0.46] : [21, 0.38];
+  const corner = CORNERS[crowd.indexOf(name) % CORNERS.length].map((n) => n * reach * share);
+  return `translate(${corner.map((n) => n.toFixed(1))}) scale(${(1 - shrink * share).toFixed(2)})`;
 }
 
 function tokenTransform(token, motions, timeS) {

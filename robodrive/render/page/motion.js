@@ -25,8 +25,6 @@ export function placeAt(rest, motion, timeS) {
   switch (motion.type) {
     case "drive":
       return between(rest, motion.to, eased(share));
-    case "glide":
-      return between(motion.from, motion.to, eased(share));
     case "spin":
       return [x, y, heading + motion.degrees * eased(share)];
     case "wiggle":
@@ -35,6 +33,20 @@ export function placeAt(rest, motion, timeS) {
     default:
       return rest;
   }
+}
+
+/** A glide is over as far as the game goes, so it only lags behind whatever the piece does next. */
+export function pieceAt(rest, motions, timeS) {
+  const glides = motions.filter((motion) => motion.type === "glide");
+  const others = motions.filter((motion) => motion.type !== "glide");
+  let [x, y, heading] = placeAt(rest, others.at(-1), timeS);
+  for (const glide of glides) {
+    const [{ from, to }, left] = [glide, 1 - easedShare(glide, timeS)];
+    x += (from[0] - to[0]) * left;
+    y += (from[1] - to[1]) * left;
+    heading -= shortestTurn(from[2], to[2]) * left;
+  }
+  return [x, y, heading];
 }
 
 /** The index of the last item at or before a time, in a list that is in order of time. */

@@ -1,18 +1,21 @@
 // The player of a replay file.
 
 import { BoardView, point } from "./board.js";
-import { byId, showIfChanged, svg } from "./dom.js";
+import { byId, html, picture, showIfChanged, svg } from "./dom.js";
 import { showLines } from "./lines.js";
 import { between, wholeFrames, frameAt, indexAt } from "./motion.js";
+import { Sound } from "./sound.js";
 import { say } from "./words.js";
 
 /** Samples stop while a robot stands still, so a longer gap than this is no slow move. */
 const LONGEST_SAMPLE_GAP_S = 0.5;
 const JUMP_SQUARES = 0.6;
+const ENDINGS = { won: "icon-won", lost: "icon-stop", drawn: "icon-swap", unfinished: "icon-pause" };
 
 const run = JSON.parse(byId("run").textContent);
 const frames = wholeFrames(run.film);
 const view = new BoardView(run.board);
+const sound = new Sound("replay", { muted: false });
 const scrubber = byId("scrubber");
 let timeS = 0;
 let playing = false;
@@ -39,7 +42,7 @@ function truePath(samples, last) {
   return strokes.map((points) => svg("polyline", { points: points.join(" ") }));
 }
 
-function draw() {
+function draw(audible = false) {
   const frame = frameAt(frames, timeS);
   const reached = Object.entries(run.samples)
     .filter(([, samples]) => samples[0][0] <= timeS)
@@ -50,8 +53,14 @@ function draw() {
   showIfChanged(view.layers.paths, paths, () =>
     paths.map(([name, last]) => truePath(run.samples[name], last)),
   );
+  const { turn, outcome, result, why } = frameAt(run.standings, timeS);
+  showIfChanged(byId("standing"), [turn, result], () => [
+    turn && html("h2", {}, turn),
+    result && html("p", { class: `panel row ${outcome}` }, picture(ENDINGS[outcome]), result),
+  ]);
+  sound.follow({ noises: frame.noises, lost: ["lost", "drawn"].includes(outcome) }, audible);
+  byId("caption").textContent = why ?? frame.caption;
   showLines(byId("lines"), frame, run.board);
-  byId("caption").textContent = frame.caption;
   byId("clock").textContent = `${clock(timeS)} / ${clock(run.seconds)}`;
   byId("play").textContent = say(playing ? "page.pause" : "page.play");
   scrubber.value = timeS;
@@ -63,7 +72,7 @@ function tick(nowMs) {
   timeS = Math.min(run.seconds, timeS + elapsedS * byId("speed").value);
   lastTickMs = nowMs;
   playing = timeS < run.seconds;
-  draw();
+  draw(true);
   requestAnimationFrame(tick);
 }
 
@@ -71,20 +80,23 @@ function playOrPause() {
   playing = !playing;
   if (playing && timeS >= run.seconds) timeS = 0;
   lastTickMs = performance.now();
-  draw();
+  if (playing && timeS === 0) sound.follow({ noises: [], lost: false }, false);
+  draw(playing);
   requestAnimationFrame(tick);
 }
 
 document.title = byId("title").textContent = run.title;
 byId("source").textContent = run.source;
 byId("paths-choice").hidden = !Object.keys(run.samples).length;
-byId("board").replaceChildren(view.element);
+byId("board").replaceChildren(view.element, view.sideNote);
+byId("source").after(sound.button);
+sound.watch(run.board);
 scrubber.max = run.seconds;
 scrubber.addEventListener("input", () => {
   [timeS, playing] = [Number(scrubber.value), false];
   draw();
 });
-byId("paths").addEventListener("change", draw);
+byId("paths").addEventListener("change", () => draw(playing));
 byId("play").addEventListener("click", playOrPause);
 document.addEventListener("keydown", (event) => {
   if (event.key !== " " || ![document.body, scrubber].includes(event.target)) return;

@@ -11,7 +11,7 @@ _CUE_S = 0.5
 def show_plans(animator: Animator, plans: Sequence[Plan]) -> Json:
     """Moves the animator on to their end. What only puts things back takes no time on a screen."""
     for _ in _steps(animator, [plan for plan in plans if not plan.turn], animator.time_s, []):
-        pass
+        animator.forget_noises()
     start_s = animator.time_s + _CUE_S
     pauses: list[float] = []
     steps = _steps(animator, [plan for plan in plans if plan.turn], start_s, pauses)

@@ -1,6 +1,10 @@
 """A game's `view` part: what its frames hold beyond the scene. See `hooks.js` for the page's."""
 
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
 from robodrive.games import find_game
+from robodrive.model.position import Position
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Token
 from robodrive.model.turn import Turn
@@ -11,6 +15,16 @@ class View:
 
     noted_lines: tuple[str, ...] = ()
     """The labels of lines whose cards take no time, so that their words stay beside them."""
+
+    turn_noun: Literal["turn", "round", "cycle", "move"] = "turn"
+    """What a replay counts."""
+    card_noises: ClassVar[Mapping[str, str]] = {}
+    """Cards that move nothing and still make a noise, each with its name in `noises.js`."""
+
+    def mover(self, position: Position, turn: Turn | None, row: int) -> str | None:
+        """Whose move it is while that line of the turn plays. With no turn, who must go next."""
+        labels = (turn.lines[row].label, turn.lines[-1].label) if turn else ()
+        return next((label for label in labels if label in position.pieces), None)
 
     def cargo(self, scene: Scene) -> dict[str, Token]:
         """What each piece carries."""
