@@ -95,6 +95,26 @@ def test_a_stepped_turn_goes_through_the_states_in_order():
     at_a_mat(scenario)
 
 
+@pytest.mark.parametrize("then_stop", [False, True])
+def test_undo_turns_back_from_a_pause_and_stop_still_has_the_last_word(then_stop):
+    async def scenario(mat):
+        mat.robots.cue_s = 0
+        mat.robots.pace(one_card=True)
+        mat.run("forward left left")
+        await mat.until(State.PAUSED)
+        mat.controller.undo()
+        if then_stop:
+            await mat.robots.stop()
+            await asyncio.sleep(5)
+            assert (mat.controller.state, mat.truth) == (State.STOPPED, "b1 east")
+            mat.robots.go_on()
+        await mat.until(State.READY)
+        assert (mat.truth, mat.game.history) == ("a1 east", [])
+        assert (State.STOPPED in mat.states) == then_stop
+
+    at_a_mat(scenario)
+
+
 def test_one_step_plays_one_call_of_the_frog():
     async def scenario(mat):
         mat.robots.cue_s = 0

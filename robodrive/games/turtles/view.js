@@ -14,9 +14,11 @@ const ROW_KINDS = {
 function rows({ game, board }) {
   const soFar = (row) => {
     const art = game.players.length > 1 && board.cast[row.player].art;
-    return { ...row, kind: "played", owner: { art, title: say("turtles.view-played") }, aside: true };
+    const owner = { art, title: say("turtles.view-played") };
+    return { ...row, kind: "played", owner, aside: true };
   };
-  return [...game.rows.map((row) => ({ ...row, ...ROW_KINDS[row.kind] })), ...game.played.map(soFar)];
+  const laid = game.rows.map((row) => ({ ...row, ...ROW_KINDS[row.kind] }));
+  return [...laid, ...game.played.map(soFar)];
 }
 
 /** A pupil's one-card turns are shown whole, so that the class sees what is coming. */

@@ -82,8 +82,8 @@ function onKey(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const mat = playback.over(store.mat);
   const hand = handOf(mat.game).map((choice) => choice.card);
-  const done = key === "Enter" && mat.cue && "done";
-  const meant = done || (store.hooks.keys[key] ?? CARD_KEYS[key] ?? BUTTON_KEYS[key] ?? hand[key - 1]);
+  const usual = store.hooks.keys[key] ?? CARD_KEYS[key] ?? BUTTON_KEYS[key] ?? hand[key - 1];
+  const meant = key === "Enter" && mat.cue ? "done" : usual;
   if (hand.includes(meant) || key === "Backspace") {
     const why = whyNotFree(mat);
     if (why) toast(why);

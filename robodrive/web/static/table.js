@@ -153,7 +153,9 @@ function drawRow(row, game, tap) {
       onclick: () => chooseGap(row, index),
     });
   const gap = (index) =>
-    isSpread ? place(index, "gap") : html("span", { class: `gap ${marks(index)}`, "data-gap": index });
+    isSpread
+      ? place(index, "gap")
+      : html("span", { class: `gap ${marks(index)}`, "data-gap": index });
   const latest = hasCaret && (store.hooks.floatingSlot(row) ?? caret - 1);
   const lit = mine && tap?.do === "take-back" && tap.line === row.kind && tap.slot;
   const cards = row.cards.map((card, slot) => {
