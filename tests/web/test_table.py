@@ -24,6 +24,11 @@ LANE = turtles_board(". . . . J")
 SINGLE = 'mode = "single"'
 PHONE = {"width": 390, "height": 800}
 LOW = {"width": 1280, "height": 600}
+NOTE_HEADLINES = """() => {
+  window.headlines = [];
+  const note = () => headlines.push(document.querySelector("#notice .headline").textContent);
+  new MutationObserver(note).observe(document.getElementById("notice"), { childList: true });
+}"""
 TOO_SMALL = """() => [...document.querySelectorAll("#play :is(button, [role=button], label)")]
   .filter((part) => part.checkVisibility())
   .filter((part) => ["width", "height"].some((way) => part.getBoundingClientRect()[way] < 43.99))
@@ -192,6 +197,20 @@ def test_enter_presses_done_once_however_long_it_is_held(table):
     page.keyboard.press("Enter")
     expect_notice(page, "No jewel yet")
     assert len(sent) == 1
+
+
+def test_a_caption_that_has_not_lasted_is_never_shown(table):
+    page = table(turtles_board(". J"))
+    page.evaluate("() => void (window.setTimeout = () => 0)")  # So nothing has ever lasted.
+    page.evaluate(NOTE_HEADLINES)
+    lay(page, "forward")
+    press(page, "Run")
+    expect(page.locator(".notice.won")).to_be_visible()
+    assert set(page.evaluate("headlines")) <= {
+        "Beep, run your program when it is ready.",
+        "Here we go!",
+        "Beep wins!",
+    }
 
 
 def test_a_card_is_put_into_a_long_line_through_insert(table):

@@ -24,8 +24,8 @@ def timed(browser, tmp_path, clock):
     with serving("first-steps", tmp_path) as ready, page_at(browser, ready.teacher_link) as page:
         teacher = Client(ready.teacher_link)
         teacher.ask("choose", {"key": "witbots/first-fetch", "timer": True})
-        expect_notice(page, "Red, press Start")
-        press(page, "Start")
+        expect_notice(page, "Red, press Go")
+        press(page, "Go")
         lay(page, "forward")
         expect(button(page, "Take back forward, card 1")).to_be_visible()
         yield page, teacher
@@ -38,7 +38,7 @@ def test_time_running_out_is_told_and_a_late_tap_falls_nowhere(timed, clock):
     assert teacher.refused("lay", card="left") == "not-now"
     expect(why_not(button(page, "Run"))).to_contain_text("waiting for Blue")
     clock.now_s = 1000
-    press(page, "Start")
+    press(page, "Go")
     game = teacher.desk_when(lambda desk: desk["game"]["seconds_left"])["game"]
     assert (game["player"], game["seconds_left"], game["rows"][1]["cards"]) == ("blue", 45, [])
     clock.now_s = 1045
@@ -56,6 +56,6 @@ def test_a_sheet_stops_the_clock_and_the_tokens_wait_face_down(timed, clock):
     expect(page.get_by_role("timer")).to_have_text("35")
     expect(page.locator("#rows [data-laid]")).to_have_attribute("aria-label", "hidden")
     expect(page.locator("#hand")).to_be_hidden()
-    press(page, "Start")
+    press(page, "Go")
     expect(button(page, "Take back forward, card 1")).to_be_visible()
     assert teacher.state["mats"][0]["game"]["seconds_left"] == 35

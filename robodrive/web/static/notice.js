@@ -32,6 +32,25 @@ function troubleNotice({ code, message, lines, urgent }) {
   return notice("trouble", "card-stop", words, goOn);
 }
 
+const GLIMPSE_MS = 120;
+const captions = { shown: {}, coming: null, timeout: null };
+
+/** What the robots are doing. A caption that lasts only a moment would flash, so it is skipped. */
+function steadyCaption({ busy, paused, frame: { caption, card } }) {
+  if (!busy || paused) {
+    clearTimeout(captions.timeout);
+    Object.assign(captions, { shown: paused ? { caption, card } : {}, coming: null });
+  } else if (caption !== captions.coming) {
+    clearTimeout(captions.timeout);
+    captions.coming = caption;
+    captions.timeout = setTimeout(() => {
+      captions.shown = { caption, card };
+      store.redraw();
+    }, GLIMPSE_MS);
+  }
+  return captions.shown;
+}
+
 function handOverNotice({ game, board }) {
   const { art, title } = playerOf(board, game.player);
   const start = goButton("web.start-clock", "icon-timer", () => act("resume-timer"));
@@ -40,22 +59,22 @@ function handOverNotice({ game, board }) {
 }
 
 export function drawNotice(mat) {
-  const { game, trouble, cue, hint, notes, warnings, busy, paused, pupil, waiting, frame } = mat;
+  const { game, trouble, cue, hint, notes, warnings, busy, paused, pupil, waiting } = mat;
   const [{ board, won }, { solo, waiting: queue }] = [mat, store.state];
   const next = !queue?.some(({ key }) => key === mat.key) && mat.next;
   const player = playerOf(board, game.player ?? game.winners[0] ?? game.players[0]).art;
   const ofRobots = [trouble, cue, warnings, paused, mat.connecting];
   const ofGame = [game.prompt, game.ended, won, player, hint, notes, board.hint, solo, next];
   const ofLate = [game.remarks, game.timer?.handing_over];
-  const doing = busy && [frame.caption, frame.card];
-  showIfChanged(byId("notice"), [ofRobots, ofGame, ofLate, doing, pupil, waiting], () => {
+  const doing = steadyCaption(mat);
+  showIfChanged(byId("notice"), [ofRobots, ofGame, ofLate, busy, doing, pupil, waiting], () => {
     if (solo === false) return plain("icon-class", say("web.big-screen"), say("web.together"));
     if (trouble) return troubleNotice(trouble);
     if (cue) return cueNotice(cue);
     if (mat.connecting) return plain("icon-timer", say("web.connecting"));
     if (busy) {
-      const art = frame.card ? `card-${frame.card}` : player;
-      return plain(art, frame.caption || say("web.starting"), paused ? say("web.paused") : pupil);
+      const art = doing.card ? `card-${doing.card}` : player;
+      return plain(art, doing.caption || say("web.starting"), paused ? say("web.paused") : pupil);
     }
     if (game.timer?.handing_over) return handOverNotice(mat);
     if (waiting) return plain("icon-pupil", say("web.program", { pupil }), say("web.press-run"));

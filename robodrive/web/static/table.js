@@ -223,7 +223,9 @@ function drawChoice({ card, left, slots, frog_slots: secondSlots, note }, index,
     onclick: () => lay(card),
     onpointerdown: draggable(drop),
   };
-  const corner = (art || counted) && html("span", { class: "count" }, art ? picture(art) : left);
+  // The style sheet writes the number, so that it is no part of the card's name.
+  const badge = { class: "count", "data-left": !art && left };
+  const corner = (art || counted) && html("span", badge, art && picture(art));
   const name = html("span", { class: "name" }, cardName(card));
   return html("button", attributes, cardFace(faceOf(card)), name, corner);
 }
