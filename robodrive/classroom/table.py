@@ -48,7 +48,7 @@ class Table:
 
     @property
     def people_have_won(self) -> bool:
-        """One turtle of two is not enough, and neither is a win by the computer."""
+        """One piece of two is not enough, and neither is a win by the computer."""
         game = self.game
         winners = set(map(str, game.position.winners))
         return game.ended and bool(winners - {self.computer})

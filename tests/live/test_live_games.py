@@ -74,7 +74,7 @@ def test_whatever_is_played_is_saved_as_a_file_that_the_rules_judge_the_same(boa
     for _ in range(200):
         before = game.position.scene
         played = do_something(game, chance)
-        assert json.dumps(Table(game, IdlePieces(), print).view(), default=str)
+        assert json.dumps(Table("key", game, IdlePieces(), print).view(), default=str)
         if not played:
             continue
         turns += 1
