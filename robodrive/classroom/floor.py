@@ -140,6 +140,8 @@ class Floor:
         mat.controller.require_free(or_stopped=True)
         before = mat.record
         if ticket and ticket.key != mat.key:
+            if passing_over and mat.pupil and mat.owes_a_go:
+                self._queue.put_back(mat.pupil, None)
             record = self.new_game(ticket.key)
             await self.lay_out({index: record.model_copy(update={"pupil": ticket})})
         else:

@@ -249,6 +249,8 @@ class Classroom:
             self._stage()
             self._keeping = asyncio.create_task(self.folder.flush(look=True))
             self._kept_s = time.monotonic()
+            if self.ways_back.forget_old():
+                self.changes()
 
     def _stage(self, *, ending: bool = False) -> None:
         """After Ctrl-C, the next lesson does not begin with a game that is over."""

@@ -81,7 +81,8 @@ class Progress:
         keys = [key for key in dict.fromkeys([*order, *tried]) if key in tried]
         self.boards = {key: hand_ins.board_of(key) for key in keys}
         frogs = {key for key, cell in cells if cell.won and cell.verdict.uses_frog}
-        self.puzzles = {(key, key in frogs): board for key, board in self.boards.items()}
+        counted = {key for key, cell in cells if cell.verdict.cards is not None}
+        self.puzzles = {(key, key in frogs): self.boards[key] for key in keys if key in counted}
 
     @property
     def nothing_handed_in(self) -> list[str]:
@@ -94,7 +95,8 @@ class Progress:
         return bool(rows)
 
     def shortest(self, solved: Mapping[Puzzle, int | None]) -> dict[str, int | None]:
-        return {key: solved.get((key, frog)) for key, frog in self.puzzles}
+        known = {key: solved.get((key, frog)) for key, frog in self.puzzles}
+        return {key: known.get(key) for key in self.boards}
 
     def to_dict(self, shortest: Mapping[str, int | None]) -> Json:
         return {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 
 from robodrive.classroom.floor import Floor
@@ -67,9 +68,9 @@ class Register:
         rename_back = self._rename_in_the_room(old.name, kept.name)
 
         def undo() -> None:
+            rename_back()
             restore_records()
             self._hand_ins.exchange(renamed, files)
-            rename_back()
 
         what = "classroom.merged" if merge else "classroom.renamed"
         self._ways_back.offer(Message(what, old=old.name, new=kept.name), undo)
@@ -108,13 +109,17 @@ class Register:
         return self._pupils.find_or_new(name)
 
     def _restorer(self, *names: str) -> Callable[[], None]:
-        """It makes these pupils' records what they are now."""
-        before = {name: self._pupils.find(name) for name in names}
+        """It makes these pupils' records what they are now, but for cards laid in between."""
+        before, now_s = {name: self._pupils.find(name) for name in names}, time.time()
 
         def restore() -> None:
-            for name, pupil in sorted(before.items(), key=lambda each: each[1] is not None):
-                if pupil:
-                    self._pupils.put(pupil)
+            for name, old in sorted(before.items(), key=lambda each: each[1] is not None):
+                current = self._pupils.find_or_new(name)
+                since = {key: w for key, w in current.works.items() if w.changed_s > now_s}
+                if old:
+                    self._pupils.put(old.model_copy(update={"works": old.works | since}))
+                elif since or any(tablet.is_held_by(name) for tablet in self._tablets):
+                    self._pupils.put(current.model_copy(update={"listed": False, "works": since}))
                 else:
                     self._pupils.drop(name)
 

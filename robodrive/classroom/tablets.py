@@ -89,12 +89,12 @@ class Tablets:
             "names": [{"name": pupil.name, "picture": pupil.picture} for pupil in names],
             "ask_name": is_stale if holder else any(pupil.listed for pupil in names),
             "place": self._queue.place_of(ticket) if ticket and is_waiting else None,
-            "mended": ticket is not None and ticket.cards != table.work,
+            "mended": ticket is not None and table.work not in (None, ticket.cards),
             "called": call is not None,
             "call": call,
             "run": {"place": boards.index(table.key) + 1, "length": len(boards)},
             "next_board": tablet.next_board is not None,
-            "way_back": tablet.taken_away and {"text": Message("classroom.cards-cleared")},
+            "way_back": tablet.taken_away and {"number": 0, "text": Message("classroom.cards-cleared")},
         }
 
     def _pass_to(self, tablet: Tablet, name: str, *, keep_table: bool = False) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from robodrive.render.page.frames import Json
 from robodrive.text import Message, Text
 
 _MOST = 30
+_LASTS_S = 1800.0
 Undo = Callable[[], Awaitable[None] | None]
 
 
@@ -19,6 +21,7 @@ class _WayBack(NamedTuple):
     text: Text
     undo: Undo
     mats: tuple[int, ...]
+    since_s: float
 
 
 class WaysBack:
@@ -30,7 +33,7 @@ class WaysBack:
 
     def offer(self, what_happened: Text, undo: Undo, *mats: int) -> None:
         """`mats` are those whose games it would replace."""
-        way = _WayBack(next(self._numbers), what_happened, undo, mats)
+        way = _WayBack(next(self._numbers), what_happened, undo, mats, time.monotonic())
         self._ways = [*self._ways, way][-_MOST:]
 
     async def take(self, number: int | None) -> None:
@@ -48,11 +51,16 @@ class WaysBack:
         """Going back would now destroy a newer game."""
         self._ways = [way for way in self._ways if mat not in way.mats]
 
+    def forget_old(self) -> bool:
+        """Whether there were any."""
+        before = len(self._ways)
+        self._ways = [way for way in self._ways if time.monotonic() - way.since_s < _LASTS_S]
+        return len(self._ways) < before
+
     def clear(self) -> None:
         self._ways.clear()
 
     def view(self) -> Json | None:
         if not self._ways:
             return None
-        number, text, _, mats = self._ways[-1]
-        return {"number": number, "text": text, "mats": mats}
+        return {"number": self._ways[-1].number, "text": self._ways[-1].text}

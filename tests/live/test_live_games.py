@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from robodrive.classroom.records import SavedGame
 from robodrive.classroom.table import Table
 from robodrive.control.controller import Chose, Controller, State, TimeRanOut
 from robodrive.control.live_game import Settings, start_game
@@ -240,3 +241,50 @@ async def test_the_computer_replies_and_undo_takes_back_both_moves():
     assert (game.player, len(game.history)) == ("grey", 2)
     game.undo()
     assert (game.position, game.can_undo) == (game.start, False)
+
+
+def all_that_shows(game):
+    turns = [str(played.turn) for played in game.history]
+    face_down_too = [step for step in game.steps_to_draft() if step.do == "lay"]
+    return turns, game.position.scene, game.rows, game.choices, face_down_too
+
+
+@pytest.mark.parametrize("board", BOARDS, ids=lambda board: board.name)
+def test_a_game_that_is_put_away_at_any_moment_comes_back_the_same(board):
+    chance, game = random.Random(board.name), start_game(board, Settings(event_seed=7))
+    for _ in range(80):
+        do_something(game, chance)
+        again = start_game(board)
+        SavedGame.model_validate_json(SavedGame.of(game).model_dump_json()).resume(again)
+        assert all_that_shows(again) == all_that_shows(game)
+
+
+@pytest.mark.parametrize(
+    ("board", "played", "laid", "handed_in"),
+    [
+        ("first-steps", ["forward"], "forward", "beep: forward\nbeep: forward\n"),
+        ("three-at-a-time", [], "left left right", "beep: left left right\n"),
+        ("long-bend", ["forward"], "left", "forward\nforward left\n"),
+        ("ice-gate", ["left"], "right", "beep: right\n"),
+    ],
+)
+def test_cards_that_are_laid_are_handed_in_and_stay_on_the_table(board, played, laid, handed_in):
+    game = start_game(load_board(board))
+    for cards in played:
+        turn(game, cards)
+    game.clear()
+    game.lay_all(laid.split())
+    before = all_that_shows(game)
+    assert game.work_to_hand_in() == handed_in
+    assert all_that_shows(game) == before
+
+
+def test_every_turtles_cards_are_handed_in_and_half_a_turn_is_refused():
+    game = start_game(parse_board(EVERY_MODE))
+    turn(game, "left")
+    game.lay_all(["left", "left"])
+    assert refusal(game.work_to_hand_in) == "not-now"
+    game.lay("left")
+    game.choose_player("dot")
+    game.lay("right")
+    assert game.work_to_hand_in() == "beep: left\ndot: right\npangle: left left left\n"

@@ -6,7 +6,7 @@ import json
 import queue
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlsplit
 
 from robodrive.classroom.lesson import Lesson
@@ -15,6 +15,7 @@ from robodrive.devices.options import DriveOptions
 from robodrive.files.board import load_board, parse_board
 from robodrive.sim.clock import run_virtual
 from robodrive.web.server import LOOPBACK, serve
+from tests.support.cli import cli_started
 from tests.support.language import in_english
 
 PATIENCE_S = 40
@@ -96,6 +97,24 @@ class Client:
         assert status == 200, reply
         return reply
 
+    def post(self, path, **body):
+        status, reply = self.ask(path, body)
+        assert status == 200, reply
+        return reply
+
+    def hand_in(self, cards, name=""):
+        self.act("restart")
+        self.lay(cards)
+        return self.act("hand-in", name=name)
+
+    @property
+    def cards(self):
+        return cards_on(self.state["mats"][0])
+
+    @property
+    def waiting(self):
+        return [each["name"] for each in self.state["waiting"]]
+
     def refused(self, do, **details):
         status, reply = self.ask("act", {"do": do, **details})
         assert 400 <= status < 500, reply
@@ -110,3 +129,39 @@ class Client:
 
     def at_rest(self, mat=0):
         return self.desk_when(lambda desk: not desk["busy"], mat)
+
+
+class Killable:
+    """The real command on one class folder, which a test can kill and start again."""
+
+    def __init__(self, folder, *words):
+        self.words = ["serve", *words, "--folder", folder, "--port", 0, "--speed", 50, "--json"]
+        self.words += ["--lan", "--address", LOOPBACK]
+        self._stack = ExitStack()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def start(self):
+        self.process = self._stack.enter_context(cli_started(*self.words))
+        links = json.loads(self.process.stdout.readline())
+        self.teacher_link, self.pupil_link = links["teacher"], links["pupils"]
+
+    def kill(self):
+        self.process.kill()
+        assert self.process.communicate()[1] == ""
+
+    def restart(self):
+        self.kill()
+        self.start()
+
+
+def cards_on(desk, kind="main"):
+    """Those of the player's line, as one string."""
+    game = desk["game"]
+    rows = [row for row in game["rows"] if row["kind"] == kind and row["loose"]]
+    return " ".join(rows[0]["cards"]) if rows else ""

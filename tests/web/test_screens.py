@@ -129,7 +129,7 @@ def test_a_tablet(browser, tmp_path, look):
             expect(page.get_by_role("status")).to_contain_text("Handed in!")
             look(page, "tablet")
             press(page, "Start again")
-            expect(button(page, "Bring back")).to_be_visible()
+            expect(button(page, "Undo that")).to_be_visible()
             look(page, "tablet-way-back")
             teacher.ask("choose", {"key": "witbots/first-fetch"})
             expect_notice(page, "Look at the big screen!")

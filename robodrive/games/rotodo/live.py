@@ -104,7 +104,10 @@ class LiveRotodo(LiveGame[Rotodo, _Draft], HasOpponent):
 
     def steps_to_draft(self) -> list[Step]:
         """The computer's move is left out: it thinks again."""
-        return [] if self._draft.fixed else [Step("lay", card) for card in self._draft.cards]
+        draft = self._draft
+        steps = [] if draft.fixed else [Step("lay", card) for card in draft.cards]
+        stays_lifted = [Step("lay", next(iter(TURNS))), Step("clear")]
+        return steps + stays_lifted if draft.lifted and not draft.way else steps
 
     async def think(self) -> None:
         turn = await in_process(

@@ -24,6 +24,7 @@ import { changeClass, explained, store, toast } from "./store.js";
 
 const SETTLE_MS = 400;
 const MOST_STEPS = 100;
+const LEAST_SQUARE_PX = 44;
 const SQUARE = { class: "paintable", x: -50, y: -50, width: 100, height: 100 };
 
 /** A sheet. */
@@ -50,6 +51,7 @@ class Editor {
     this.brush = offer.brushes.find((brush) => brush.art);
     this.canvas = html("div", { class: "canvas" });
     this.tools = html("div", { class: "tools column" });
+    this.sweeping = html("div", { class: "tabs" });
     this.actions = html("div", { class: "tabs" });
     this.verdict = html("div", { id: "verdict", role: "status" });
   }
@@ -62,17 +64,17 @@ class Editor {
       return field(say(id), html("input", { value: data[key], maxlength, oninput }));
     };
     const texts = [text("web.title", "title", 60), text("web.advice", "hint", 300)];
-    const parts = [this.verdict, this.tools, texts, this.fileTools(), this.actions];
+    const parts = [this.verdict, this.tools, texts, this.sweeping, this.fileTools(), this.actions];
     const side = html("div", { class: "side column" }, parts);
     show(this.parent, html("div", { class: "editor split" }, this.canvas, side));
     this.changed();
   }
 
   fileTools() {
-    const { key, own, drawing } = this.offer;
+    const { key, own } = this.offer;
     const boards = this.course.boards.filter((each) => each.own && each.board.editable);
     const choices = boards.map((each) => [each.key, each.board.title]);
-    if (!own) choices.unshift([key, say("web.new-board", drawing)]);
+    if (!own) choices.unshift([key, say("web.new-board")]);
     const why = !own && say("web.not-saved-yet");
     const remove = async () => {
       if (await changeClass("remove-board", "", key)) editorSheet(this.parent, key);
@@ -102,8 +104,11 @@ class Editor {
       button("web.play-it", "icon-run", play, { kind: "go" }),
       button("web.save-board", "icon-save", () => this.save(this.offer.key)),
       button("web.undo", "icon-undo", undo, { why, "data-repeats": true }),
-      button("web.undo-all", null, undoAll, { why: isFirst && say("web.nothing-changed") }),
+    );
+    show(
+      this.sweeping,
       button("web.wipe", "icon-clear", () => this.changed(this.drawing.wipe())),
+      button("web.undo-all", null, undoAll, { why: isFirst && say("web.nothing-changed") }),
     );
   }
 
@@ -164,7 +169,13 @@ class Editor {
       return svg("rect", { ...SQUARE, transform: moveTo(at), "data-repeats": true, ...press });
     });
     show(view.layers.overlay, squares);
+    // A large board scrolls, so that no square is too small for a finger.
+    const { width, height } = view.element.viewBox.baseVal;
+    const least = (side) => `${(side * LEAST_SQUARE_PX) / SQUARE.width}px`;
+    Object.assign(view.element.style, { minWidth: least(width), minHeight: least(height) });
+    const { scrollLeft, scrollTop } = this.canvas;
     show(this.canvas, view.element);
+    this.canvas.scrollTo(scrollLeft, scrollTop);
   }
 
   drawTools() {

@@ -113,8 +113,8 @@ function cell({ name, boards }, { key, title, shortest }) {
   if (!Object.hasOwn(boards, key)) return null;
   const { won, outcome, cards, tries, hints, ...dates } = boards[key];
   const extra = won && cards !== null && shortest !== null && cards - shortest;
-  const length = extra > 0 ? say("web.cell-cards", { cards, extra: `+${extra}` }) : cards;
-  const result = [say(`web.cell-${outcome}`), won && length].filter(Boolean).join(" ");
+  const withCards = extra > 0 ? "web.cell-won-with-more" : "web.cell-won-with";
+  const result = say(won && cards ? withCards : `web.cell-${outcome}`, { cards, extra });
   const [first, last] = [dates.first, dates.last].map((date) => DAY.format(new Date(date)));
   const counts = [say("web.tries", { count: tries }), hints && say("web.hints-used", { count: hints })];
   const onclick = async () => (await act("open", { name, key })) && closeSheet();

@@ -20,8 +20,12 @@ function unfold() {
 /** After a while it folds into one small button, so that it hides no square. */
 export function drawWayBack() {
   const way = store.state.way_back;
-  if (JSON.stringify(way) !== offered) unfold();
-  offered = JSON.stringify(way);
+  // One that comes up because a later one was undone must not open under the finger.
+  if (way && way.number !== offered?.number) {
+    if (way.number < offered?.number) isFolded = true;
+    else unfold();
+  }
+  offered = way;
   showIfChanged(byId("way-back"), [way, isFolded], () => {
     if (!way) return null;
     const bare = (id) => ({ label: "", "aria-label": say(id) });

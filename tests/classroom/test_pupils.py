@@ -1,0 +1,229 @@
+"""Who is in the class, who holds a tablet, and what each is set to do."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from robodrive.classroom import limits, tablets, ways_back
+from robodrive.classroom.hand_ins import hand_in_from
+from robodrive.classroom.names import class_list, tidy_name
+from robodrive.errors import InputError
+from tests.support.classroom import Client, eventually, serving
+from tests.support.games import turtles_board
+
+LANE = turtles_board(". . J/. . .")
+WINNING = "forward forward left forward"
+RUN = ["turtles/first-steps", "mari/wake-up", "turtles/ice-gate"]
+
+
+@pytest.fixture
+def room(tmp_path):
+    """The teacher and three tablets."""
+    with serving(LANE, tmp_path, mats=2) as ready:
+        teacher = Client(ready.teacher_link)
+        for mat in (0, 1):
+            teacher.at_rest(mat)
+        yield teacher, *(Client(ready.pupil_link, tablet) for tablet in range(3))
+
+
+def rows(teacher):
+    pupils = teacher.ask("progress")[1]["pupils"]
+    return {each["name"]: sum(c["tries"] for c in each["boards"].values()) for each in pupils}
+
+
+def everything_in(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return " ".join(f"{path.relative_to(folder)} {path.read_text('utf-8')}" for path in files)
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Maya K\nZoë",
+        "\ufeff  Maya\u00a0K \r\n\r\nZoe\u0308\r\n",
+        "Maya K, Zoë,",
+        "Maya K; Zoë",
+        "1. Maya K\n2) Zoë",
+        "• Maya K\n- Zoë",
+        "First name\tSurname\nMaya\tK\nZoë\t",
+        "Name\n1\tMaya K\n2\tZoë",
+        '"Maya K",\n"Zoë",',
+    ],
+)
+def test_a_class_list_is_read_as_teachers_paste_it(pasted):
+    assert class_list(pasted) == ["Maya K", "Zoë"]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [("Sam\nBo\nsam", '"sam" is in the list twice'), (" \n", "no names"), ("x" * 31, "30")],
+)
+def test_a_bad_class_list_is_refused_with_its_cause(pasted, cause):
+    with pytest.raises(InputError, match=cause):
+        class_list(pasted)
+
+
+@given(st.text(max_size=12))
+def test_any_name_that_is_taken_is_read_back_from_its_file(typed):
+    try:
+        name = tidy_name(typed)
+    except InputError:
+        return
+    read = hand_in_from("a/1-x.txt", f"# pupil: {name}\nleft\n", 0)
+    assert (read.name, read.cards) == (name or "1-x", "left\n")
+
+
+def test_a_tablet_is_shown_names_and_pictures_but_nobodys_record(room):
+    teacher, first, second, _ = room
+    teacher.post("class", do="add", text="Maya\nOmar")
+    first.hand_in(WINNING, "Rude word")
+    state = second.state
+    assert state["names"] == [
+        {"name": "Maya", "picture": "sun"},
+        {"name": "Omar", "picture": "fish"},
+    ]
+    assert "Rude" not in json.dumps(state)
+    assert {second.ask(path, body)[0] for path, body in [("progress", None), ("class", {})]} == {404}
+
+
+def test_a_childs_cards_follow_them_to_another_tablet(room):
+    teacher, first, second, _ = room
+    teacher.post("class", do="add", text="Maya")
+    first.lay("left")
+    first.act("name", name="maya")
+    assert (first.cards, first.state["name"]) == ("left", "Maya")
+    first.act("hand-in")
+    second.lay("right")
+    assert second.act("name", name="Maya")["mats"][0]["game"]["rows"][0]["cards"] == ["right"]
+    second.act("bring-back")
+    second.lay("laser")
+    assert (second.cards, second.act("hand-in")["place"]) == ("left laser", 1)
+    assert teacher.waiting == ["Maya"]
+
+
+def test_a_tablet_asks_who_holds_it_after_a_break_and_an_old_one_makes_room(room, monkeypatch):
+    _, first, second, _ = room
+    assert not first.hand_in("left", "Maya")["ask_name"]
+    monkeypatch.setattr(tablets, "_LESSON_S", 0)
+    assert first.state["ask_name"]
+    monkeypatch.setattr(tablets, "_GONE_S", 0)
+    monkeypatch.setattr(limits, "PUPILS", 1)
+    assert second.act("name", name="Maya")["name"] == "Maya"
+    assert second.cards == "left"
+
+
+def test_renaming_reaches_the_files_the_queue_and_the_tablet(room, tmp_path):
+    teacher, tablet, other, _ = room
+    tablet.hand_in("left", "Mya")
+    other.hand_in("left", "Omar")
+    assert teacher.ask("class", {"do": "rename", "name": "Mya", "text": "omar"})[0] == 409
+    teacher.post("class", do="rename", name="Mya", text="Maya")
+    assert (rows(teacher), teacher.waiting) == ({"Maya": 1, "Omar": 1}, ["Maya", "Omar"])
+    assert (tablet.state["name"], tablet.cards) == ("Maya", "left")
+    assert "Mya" not in everything_in(tmp_path)
+    teacher.act("bring-back")
+    assert (rows(teacher), tablet.state["name"]) == ({"Mya": 1, "Omar": 1}, "Mya")
+    assert "Maya" not in everything_in(tmp_path)
+
+
+def test_merging_gives_one_pupil_all_the_work(room):
+    teacher, first, second, _ = room
+    first.hand_in("left", "Maya")
+    second.hand_in(WINNING)
+    teacher.post("class", do="merge", name="Tablet 2", text="maya")
+    ((cell,),) = [each["boards"].values() for each in teacher.ask("progress")[1]["pupils"]]
+    assert (cell["won"], cell["tries"], cell["file"]) == (True, 2, "own/002-Maya.txt")
+    teacher.act("bring-back")
+    assert rows(teacher) == {"Maya": 1, "Tablet 2": 1}
+
+
+def test_erasing_leaves_no_trace_on_disk_and_can_be_undone_for_a_while(room, tmp_path, monkeypatch):
+    teacher, first, second, _ = room
+    second.hand_in("right", "Omar")
+    first.hand_in("left", "Maya")
+    teacher.post("assign", pupil="Maya", boards=["turtles/ice-gate"])
+    first.hand_in("laser")
+    teacher.act("next-pupil", number=2)
+    teacher.post("class", do="erase", name="maya")
+    assert "maya" not in everything_in(tmp_path).lower()
+    assert (rows(teacher), teacher.waiting, first.cards) == ({"Omar": 1}, ["Omar"], "")
+    teacher.act("bring-back")
+    assert (rows(teacher), teacher.waiting) == ({"Maya": 2, "Omar": 1}, ["Omar", "Maya"])
+    first.act("name", name="Maya")
+    assert first.cards == "laser"
+    teacher.post("class", do="erase", name="Maya")
+    monkeypatch.setattr(ways_back, "_LASTS_S", 0)
+    eventually(lambda: not teacher.state["way_back"])
+    assert teacher.refused("bring-back") == "not-now"
+
+
+def test_undoing_a_class_list_loses_no_cards_laid_since(room):
+    teacher, tablet, *_ = room
+    teacher.post("class", do="add", text="Maya\nOmar")
+    tablet.act("name", name="Maya")
+    tablet.lay("left")
+    tablet.act("next-child")
+    teacher.act("bring-back")
+    tablet.act("name", name="Maya")
+    assert (tablet.cards, teacher.state["names"]) == ("left", ["Maya"])
+
+
+def test_each_child_goes_through_a_run_of_boards_at_their_own_pace(room):
+    teacher, quick, slow, other = room
+    teacher.post("assign", boards=RUN)
+    quick.hand_in("left", "Maya")
+    assert quick.refused("next-board") == "not-now"
+    quick.act("restart")
+    quick.lay("forward")
+    quick.act("run")
+    quick.lay("forward")
+    assert quick.act("hand-in")["next_board"]
+    assert quick.act("next-board")["run"] == {"place": 2, "length": 3}
+    assert (quick.state["key"], slow.state["key"]) == (RUN[1], RUN[0])
+    assert other.act("name", name="Maya")["key"] == RUN[1]
+    assert teacher.ask("assign", {"boards": [RUN[0], "witbots/first-fetch"]})[0] == 409
+
+
+def test_a_pupils_own_board_and_hints_outrank_the_classs(room):
+    teacher, maya, omar, _ = room
+    maya.act("name", name="Maya")
+    teacher.post("assign", pupil="Maya", boards=[RUN[2]], hints=True)
+    teacher.post("assign", hints=False)
+    teacher.post("choose", key=RUN[0])
+    assert (maya.act("hint")["key"], omar.state["key"]) == (RUN[2], RUN[0])
+    teacher.at_rest()
+    assert omar.refused("hint") == teacher.refused("hint") == "not-now"
+    teacher.post("assign", pupil="Maya", boards=[])
+    assert (maya.state["key"], maya.refused("hint")) == (RUN[0], "not-now")
+
+
+def test_a_mat_with_boards_of_its_own_keeps_them_and_serves_only_those(room):
+    teacher, maya, omar, _ = room
+    maya.hand_in("left", "Maya")
+    teacher.post("assign", mat=1, boards=RUN[1:])
+    first, second = teacher.post("choose", key=RUN[2])["mats"]
+    assert (first["key"], second["key"], second["next"]["key"]) == (RUN[2], RUN[1], RUN[2])
+    assert (first["next_pupil"], second["next_pupil"]) == ("Maya", None)
+    omar.hand_in("left", "Omar")
+    teacher.at_rest(1)
+    second = teacher.act("next-pupil", mat=1, on=True)["mats"][1]
+    assert (second["pupil"], second["key"]) == ("Omar", RUN[2])
+    assert omar.state["call"] == {"name": "Omar", "mat": 2}
+
+
+def test_a_program_that_is_mended_during_its_go_is_queued_once(room):
+    teacher, maya, omar, _ = room
+    maya.hand_in("left left", "Maya")
+    omar.hand_in("right", "Omar")
+    for action in ("next-pupil", "step"):
+        teacher.at_rest()
+        teacher.act(action)
+    teacher.desk_when(lambda desk: desk["paused"])
+    maya.hand_in("laser")
+    teacher.ask("stop", {})
+    teacher.act("restart")
+    assert teacher.waiting == ["Maya", "Omar"]
+    teacher.at_rest()
+    assert teacher.act("next-pupil")["mats"][0]["waiting"][0]["cards"] == ["laser"]
