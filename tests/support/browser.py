@@ -1,5 +1,6 @@
 """Real Chromium, driven by Playwright."""
 
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -68,14 +69,31 @@ def tap(target):
     target.click()
 
 
-def double_tap(target, gap_ms=120):
-    """The second lands on whatever is there by then."""
-    target.page.evaluate("dispatchEvent(new Event('blur'))")
+def double_tap(target, gap_ms=120, between=lambda: None):
+    """The second lands on whatever is there by then. Its time is given, however busy we are."""
+    page = target.page
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    page.evaluate("addEventListener('mousemove', (e) => (window.pointerAt = [e.x, e.y]))")
+    page.mouse.move(0, 0)
     target.hover()
-    for wait_ms in (gap_ms, 0):
-        target.page.mouse.down()
-        target.page.mouse.up()
-        target.page.wait_for_timeout(wait_ms)
+    (x, y), now_s = page.evaluate("pointerAt"), time.time()
+    mouse = page.context.new_cdp_session(page)
+    for tap_s in (now_s, now_s + (gap_ms + 1) / 1000):
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+            mouse.send("Input.dispatchMouseEvent", event | {"timestamp": tap_s})
+        if tap_s == now_s:
+            page.wait_for_timeout(gap_ms)
+            between()
+    mouse.detach()
+
+
+def press_at_once(page, *keys):
+    """By their `data-key`, before any is answered."""
+    page.evaluate(
+        "(keys) => keys.forEach((key) => document.querySelector(`[data-key='${key}']`).click())",
+        list(keys),
+    )
 
 
 def why_not(target):

@@ -13,6 +13,7 @@ from tests.support.browser import (
     lay,
     page_at,
     press,
+    press_at_once,
     run,
     tap,
     why_not,
@@ -23,7 +24,7 @@ from tests.support.games import turtles_board
 
 LANE = turtles_board(". . J/. . .")
 WINNING = "forward forward left forward"
-GREY_WINS_AT_ONCE = [["gm", "g"], ["g", "g"], ["g", "w"], ["wm", "w"]]
+GREY_WINS_AT_ONCE = [["g", "gm"], ["g", "wm"], ["w", "w"]]
 PIN_NOTICE_BUTTONS = """() => {
   const place = "position: fixed; top: 300px; left: 300px; width: 200px";
   document.styleSheets[0].insertRule(`#notice .button { ${place} }`);
@@ -61,6 +62,7 @@ def hand_in(tablet, name=None):
 def choose(teacher, title):
     press(teacher, "Boards")
     tap(teacher.get_by_role("button", name=title))
+    expect(teacher.locator("#play")).to_be_visible()
 
 
 def queue_up(ready, *names):
@@ -130,7 +132,7 @@ def test_children_share_a_tablet_and_keep_their_names_and_cards(browser, tmp_pat
 def test_a_child_taps_their_picture_and_goes_on_at_their_own_pace(browser, tmp_path):
     with lesson(browser, LANE, tmp_path) as (_, teacher, tablet):
         press(teacher, "Progress")
-        teacher.get_by_role("textbox", name="Class list").fill("<b>Maya</b>\nOmar")
+        teacher.get_by_role("textbox", name="Class list").fill("<b>Maya\nOmar")
         press(teacher, "Add pupils", "Boards")
         teacher.get_by_text("Hints", exact=True).click()
         teacher.get_by_label("Several in a row").check()
@@ -138,13 +140,13 @@ def test_a_child_taps_their_picture_and_goes_on_at_their_own_pace(browser, tmp_p
             tap(teacher.get_by_role("button", name=title))
         press(teacher, "Set 2 boards")
         expect(button(tablet, "Omar").locator("use")).to_have_attribute("href", "#art-pupil-fish")
-        press(tablet, "<b>Maya</b>")
+        press(tablet, "<b>Maya")
         expect(why_not(button(tablet, "Hint"))).to_contain_text("Hints are off")
         expect(why_not(button(tablet, "Next board"))).to_contain_text("Win this board")
         press(tablet, "Lay forward", "Run", "Lay forward", "Hand in", "Next board")
         expect(tablet.get_by_role("heading")).to_have_text("The ice gate")
         press(teacher, "Boards")
-        teacher.get_by_label("For", exact=True).select_option(label="<b>Maya</b>")
+        teacher.get_by_label("For", exact=True).select_option(label="<b>Maya")
         tap(teacher.get_by_role("button", name="First zap"))
         expect(tablet.get_by_role("heading")).to_have_text("First zap")
         press(teacher, "Same as the class")
@@ -233,7 +235,7 @@ def test_a_double_tap_does_one_thing(browser, tmp_path):
         expect_cards(tablet, 3)
         queue_up(ready, "Ann", "Bob", "Cal", "Dee")
         expect(button(teacher, "Next pupil")).to_be_enabled()
-        double_tap(button(teacher, "Next pupil"), 300)
+        double_tap(button(teacher, "Next pupil"), 300, lambda: expect_notice(teacher, "Ann"))
         press(teacher, "Class")
         double_tap(button(teacher, "Take Bob out of the queue"), 300)
         press(teacher, "Back to the game")
@@ -246,8 +248,9 @@ def test_a_double_tap_on_the_last_done_does_not_change_the_board(browser, tmp_pa
         teacher.get_by_label("Wait at cues").check()
         press(teacher, *["Lay forward", "Run"] * 2)
         teacher.evaluate(PIN_NOTICE_BUTTONS)
-        double_tap(button(teacher, "Done"), 450)
-        expect(button(teacher, "Next board")).to_be_visible()
+        double_tap(button(teacher, "Done"), 450, expect(button(teacher, "Next board")).to_be_visible)
+        press(teacher, "Start again")
+        expect_notice(teacher, "lay a card")
         assert ready.classroom.key == "turtles/first-steps"
 
 
@@ -257,7 +260,7 @@ def test_a_hung_request_is_shown_sent_again_and_hands_nothing_in(browser, tmp_pa
         lay(tablet, "forward")
         expect_cards(tablet, 1)
         tablet.route("**/api/act", lambda route: arrived and route.fetch(), times=1)
-        press(tablet, "Lay left", "Lay left", "Hand in")
+        press_at_once(tablet, "left", "left", "web.hand-in")
         expect(tablet.locator("#offline")).to_contain_text("Waiting for robodrive")
         expect(tablet.locator("#offline")).to_be_hidden()
         expect(tablet.locator("#toast")).to_contain_text("not sent")

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import TABLET, button, double_tap, expect_notice, page_at, press, tap
+from tests.support.browser import TABLET, button, double_tap, expect_notice, page_at, press, press_at_once, tap
 from tests.support.class_model import BOARDS, SINGLE, WHOLE, ClassModel, HandIn, Work
 from tests.support.classroom import Client, Killable, eventually
 
@@ -67,7 +67,10 @@ class Walk:
         """Once, or twice in a hurry. Returns how often."""
         times = self.chance.choice([1, 1, 2])
         expect(target).to_be_enabled()
-        double_tap(target, self.chance.choice([0, 60, 200])) if times == 2 else tap(target)
+        if times == 2:
+            double_tap(target, self.chance.choice([0, 60, 200]))
+        else:
+            tap(target)
         return times
 
     def lay(self):
@@ -119,8 +122,7 @@ class Walk:
         if self.model.board == SINGLE and self.work.laid:
             return
         self.page.route("**/api/act", lambda r: held.append(arrives and r.fetch()), times=1)
-        for name in ("Lay left", "Lay right", "Hand in"):
-            button(self.page, name).click(force=True)
+        press_at_once(self.page, "left", "right", "web.hand-in")
         expect(self.page.locator("#offline")).to_be_visible()
         assert held
         meanwhile()

@@ -5,7 +5,7 @@ import { html, picture, show } from "../common/dom.js";
 import { button, checkbox, detail, select, tab, tabs } from "../common/widgets.js";
 import { capitalised, nameOf, say } from "../common/words.js";
 import { get } from "./api.js";
-import { closeSheet } from "./sheet.js";
+import { closeSheet, sheet } from "./sheet.js";
 import { change, explained, store } from "./store.js";
 
 /** The clock and the computer, as the server wants them. */
@@ -18,7 +18,8 @@ const rivalsFrom = ({ timer, computer, level } = {}) => ({
 export async function chooseBoard(key, { game = store.board.game, alone, wish } = {}) {
   const rivals = rivalsFrom(wish ?? store.state.rivals[game]);
   const where = { ...(store.matIndex && { mat: store.matIndex }), ...(alone && { alone }) };
-  if (await change("choose", { key, ...rivals, ...where })) closeSheet();
+  const open = sheet.id;
+  if ((await change("choose", { key, ...rivals, ...where })) && sheet.id === open) closeSheet();
 }
 
 /** A sheet. */
