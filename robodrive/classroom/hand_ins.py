@@ -49,7 +49,7 @@ class HandIn:
 
 class Verdict(NamedTuple):
     outcome: Outcome
-    """Won only if the game is over: one turtle of two is not enough."""
+    """Won only if the game is over: one piece of two is not enough."""
     cards: int | None = None
     uses_frog: bool = False
     problem: Problem | None = None

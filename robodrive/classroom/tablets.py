@@ -94,7 +94,8 @@ class Tablets:
             "call": call,
             "run": {"place": boards.index(table.key) + 1, "length": len(boards)},
             "next_board": tablet.next_board is not None,
-            "way_back": tablet.taken_away and {"number": 0, "text": Message("classroom.cards-cleared")},
+            "way_back": tablet.taken_away
+            and {"number": 0, "text": Message("classroom.cards-cleared")},
         }
 
     def _pass_to(self, tablet: Tablet, name: str, *, keep_table: bool = False) -> None:

@@ -123,9 +123,9 @@ def with_tablets() -> None:
         teacher.at_rest()
         teacher.act("run")
         assert teacher.at_rest()["game"]["winners"] == ["beep"]
-    folder = r"handed-in\first-steps"
-    run(from_the_lesson(rf"check {folder}\board.toml {folder} --csv results.csv"))
-    assert "Zo\u00eb,won" in Path("results.csv").read_text(encoding="utf-8-sig")
+    run(from_the_lesson("progress handed-in --csv results.csv"))
+    assert "Zo\u00eb,First steps,won" in Path("results.csv").read_text(encoding="utf-8-sig")
+    assert "1 of 1 won" in run(["check", "first-steps", "handed-in"])
 
 
 def with_a_robot() -> None:

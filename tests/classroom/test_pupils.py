@@ -85,7 +85,9 @@ def test_a_tablet_is_shown_names_and_pictures_but_nobodys_record(room):
         {"name": "Omar", "picture": "fish"},
     ]
     assert "Rude" not in json.dumps(state)
-    assert {second.ask(path, body)[0] for path, body in [("progress", None), ("class", {})]} == {404}
+    assert {second.ask(path, body)[0] for path, body in [("progress", None), ("class", {})]} == {
+        404
+    }
 
 
 def test_a_childs_cards_follow_them_to_another_tablet(room):

@@ -146,7 +146,7 @@ def test_a_child_taps_their_picture_and_goes_on_at_their_own_pace(browser, tmp_p
         press(tablet, "Lay forward", "Run", "Lay forward", "Hand in", "Next board")
         expect(tablet.get_by_role("heading")).to_have_text("The ice gate")
         press(teacher, "Boards")
-        teacher.get_by_label("For", exact=True).select_option(label="<b>Maya")
+        teacher.get_by_role("combobox", name="For").select_option(label="<b>Maya")
         tap(teacher.get_by_role("button", name="First zap"))
         expect(tablet.get_by_role("heading")).to_have_text("First zap")
         press(teacher, "Same as the class")
@@ -160,7 +160,9 @@ def test_progress_opens_a_program_and_renames_merges_and_erases(browser, tmp_pat
         expect_queue(teacher, "Mya (own)", "Omar (own)")
         press(teacher, "Progress")
         names = teacher.locator("tbody th")
-        Client(ready.teacher_link).post("assign", pupil="Maya", boards=[ready.classroom.course.keys[0]])
+        Client(ready.teacher_link).post(
+            "assign", pupil="Maya", boards=[ready.classroom.course.keys[0]]
+        )
         expect(teacher.locator(".idle")).to_have_text("Nothing handed in: Maya")
         maya = Client(ready.pupil_link, 7)
         maya.act("name", name="Maya")
@@ -248,9 +250,11 @@ def test_a_double_tap_on_the_last_done_does_not_change_the_board(browser, tmp_pa
         teacher.get_by_label("Wait at cues").check()
         press(teacher, *["Lay forward", "Run"] * 2)
         teacher.evaluate(PIN_NOTICE_BUTTONS)
-        double_tap(button(teacher, "Done"), 450, expect(button(teacher, "Next board")).to_be_visible)
+        double_tap(
+            button(teacher, "Done"), 450, expect(button(teacher, "Next board")).to_be_visible
+        )
         press(teacher, "Start again")
-        expect_notice(teacher, "lay a card")
+        expect_notice(teacher, "Put a jewel on c2")
         assert ready.classroom.key == "turtles/first-steps"
 
 
@@ -307,7 +311,10 @@ def test_the_opponent_outlasts_a_reload_and_only_a_whole_win_earns_a_star(browse
 
 def test_the_editor_undoes_every_slip_and_speaks_of_brushes(browser, tmp_path):
     with lesson(browser, "first-steps", tmp_path) as (_, teacher, _):
-        verdict, ice = teacher.locator("#verdict"), teacher.locator(".canvas [aria-label='ice wall']")
+        verdict, ice = (
+            teacher.locator("#verdict"),
+            teacher.locator(".canvas [aria-label='ice wall']"),
+        )
         press(teacher, "Edit", "ice wall", "Square b1", "Square b2", "Square b3")
         expect(verdict).to_contain_text("can be solved, with 3 cards")
         expect(teacher.get_by_label("Advice")).to_have_value("")
@@ -320,7 +327,9 @@ def test_the_editor_undoes_every_slip_and_speaks_of_brushes(browser, tmp_path):
         press(teacher, "stone wall", "Square b1", "Square b2", "Square b3")
         expect(verdict).to_contain_text("cannot be solved. Stone walls")
         press(teacher, "Wipe")
-        expect(verdict).to_have_text("This board cannot be solved. There is no jewel. Put one on the board.")
+        expect(verdict).to_have_text(
+            "This board cannot be solved. There is no jewel. Put one on the board."
+        )
         expect(teacher.get_by_label("A turn is")).not_to_contain_text("Every3")
 
 
@@ -342,7 +351,9 @@ def test_the_editor_saves_one_board_which_can_be_opened_renamed_and_removed(brow
         press(teacher, "Save")
         expect(teacher.locator("#toast")).to_contain_text("first-steps.toml")
         press(teacher, "Boards")
-        expect(teacher.get_by_role("button", name="Yours:")).to_have_text(["Yours: Walls"], use_inner_text=True)
+        expect(teacher.get_by_role("button", name="Yours:")).to_have_text(
+            ["Yours: Walls"], use_inner_text=True
+        )
         press(teacher, "Edit")
         teacher.get_by_label("Open").select_option(label="Walls")
         press(teacher, "Remove")

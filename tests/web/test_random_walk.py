@@ -11,7 +11,16 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import TABLET, button, double_tap, expect_notice, page_at, press, press_at_once, tap
+from tests.support.browser import (
+    TABLET,
+    button,
+    double_tap,
+    expect_notice,
+    page_at,
+    press,
+    press_at_once,
+    tap,
+)
 from tests.support.class_model import BOARDS, SINGLE, WHOLE, ClassModel, HandIn, Work
 from tests.support.classroom import Client, Killable, eventually
 
@@ -24,9 +33,9 @@ READ_CARDS = """() => {
   return document.getElementById("rows").hidden ? null : [cards(".theirs"), cards("[data-line=main]")];
 }"""
 WEIGHTS = {
-    **{"lay": 12, "take_back": 3, "run": 5, "start_again": 2, "hand_in": 10, "pass_on": 4},
-    **{"reload": 3, "hang": 3, "kill": 2, "kill_unanswered": 2},
-    **{"change_board": 4, "next_pupil": 4, "dismiss": 2, "run_on_mat": 2},
+    "lay": 12, "take_back": 3, "run": 5, "start_again": 2, "hand_in": 10, "pass_on": 4,
+    "reload": 3, "hang": 3, "kill": 2, "kill_unanswered": 2,
+    "change_board": 4, "next_pupil": 4, "dismiss": 2, "run_on_mat": 2,
 }
 
 
@@ -190,7 +199,9 @@ def test_what_is_handed_in_was_on_the_screen_and_nothing_is_lost(browser, tmp_pa
     with Killable(tmp_path, tmp_path / f"{WHOLE}.toml") as server, ExitStack() as pages:
         Client(server.teacher_link).post("class", do="add", text="\n".join(NAMES))
         teacher = pages.enter_context(page_at(browser, server.teacher_link))
-        tablets = [pages.enter_context(page_at(browser, server.pupil_link, **TABLET)) for _ in "abc"]
+        tablets = [
+            pages.enter_context(page_at(browser, server.pupil_link, **TABLET)) for _ in "abc"
+        ]
         walk = Walk(chance, server, teacher, tablets, tmp_path)
         for kind in ["lay"] * 6 + kinds:
             print(kind)

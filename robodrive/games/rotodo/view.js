@@ -39,12 +39,15 @@ function drawHandles(layer, { game, board, busy, trouble, hint }, act) {
   const draw = (block) =>
     handle(block, kindOf(block), lay(block), block === chosen || offers.includes(block));
   const flips = offers.filter((card) => card.startsWith("up "));
-  showIfChanged(layer, free && [chosen, offers, hinted], () =>
-    free && [
-      chosen && svg("rect", { ...OUTLINE, transform: atCentreOf(chosen) }),
-      blocksOf(board).map(draw),
-      flips.map((card) => flip(squareOf(card), kindOf(card), lay(card))),
-    ],
+  showIfChanged(
+    layer,
+    free && [chosen, offers, hinted],
+    () =>
+      free && [
+        chosen && svg("rect", { ...OUTLINE, transform: atCentreOf(chosen) }),
+        blocksOf(board).map(draw),
+        flips.map((card) => flip(squareOf(card), kindOf(card), lay(card))),
+      ],
   );
 }
 

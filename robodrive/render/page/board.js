@@ -173,7 +173,10 @@ export class BoardView {
         cargo && use(cargo, { transform: "translate(0 24) scale(.5)" }),
         badge && svg("text", { x: 32, y: 32 }, badge),
       ]);
-      element.setAttribute("transform", `${moveTo(place)} ${huddle(name, places)} ${facing(place)}`);
+      element.setAttribute(
+        "transform",
+        `${moveTo(place)} ${huddle(name, places)} ${facing(place)}`,
+      );
       if (badge) element.lastChild.setAttribute("transform", `rotate(${place[2] - 90})`);
       const heading = nameOf("facing", HEADINGS.at(Math.round(place[2] / 90) % 4));
       const where = { name: title, square: squareName(place), facing: heading };

@@ -56,7 +56,9 @@ export function startNoise(context, name, semitones = 0) {
     const peak = ["square", "sawtooth"].includes(wave) ? 0.45 : 1;
     const envelope = new GainNode(context, { gain: 0 });
     envelope.gain.setValueAtTime(0, startS).linearRampToValueAtTime(peak, startS + FADE_S);
-    envelope.gain.linearRampToValueAtTime(peak * 0.6, endS - FADE_S).linearRampToValueAtTime(0, endS);
+    envelope.gain
+      .linearRampToValueAtTime(peak * 0.6, endS - FADE_S)
+      .linearRampToValueAtTime(0, endS);
     tone.connect(envelope).connect(output);
     const sources = [tone];
     if (wobble) {

@@ -10,7 +10,12 @@ import { say } from "./words.js";
 /** Samples stop while a robot stands still, so a longer gap than this is no slow move. */
 const LONGEST_SAMPLE_GAP_S = 0.5;
 const JUMP_SQUARES = 0.6;
-const ENDINGS = { won: "icon-won", lost: "icon-stop", drawn: "icon-swap", unfinished: "icon-pause" };
+const ENDINGS = {
+  won: "icon-won",
+  lost: "icon-stop",
+  drawn: "icon-swap",
+  unfinished: "icon-pause",
+};
 
 const run = JSON.parse(byId("run").textContent);
 const frames = wholeFrames(run.film);

@@ -28,7 +28,9 @@ export function drawFolder() {
   const trouble = store.state.folder_trouble;
   showIfChanged(byId("folder"), trouble, () => {
     const words = html("span", {}, say("web.not-saving"), " ", trouble);
-    return trouble && [words, button("web.make-folder", "icon-save", () => changeClass("make-folder"))];
+    return (
+      trouble && [words, button("web.make-folder", "icon-save", () => changeClass("make-folder"))]
+    );
   });
 }
 

@@ -111,7 +111,9 @@ class Picker {
     ].map(([target, words]) => [JSON.stringify(target), words]);
     const isOwn = (each) => Boolean(each) && (each.boards.length > 0 || each.hints !== null);
     const apart = [
-      ...Object.keys(assignments.mats).filter((mat) => isOwn(assignments.mats[mat])).map(matName),
+      ...Object.keys(assignments.mats)
+        .filter((mat) => isOwn(assignments.mats[mat]))
+        .map(matName),
       ...Object.keys(assignments.pupils),
     ];
     const setTarget = (value) => this.draw((this.target = JSON.parse(value)));
@@ -125,9 +127,15 @@ class Picker {
       checkbox("web.hints-on", hints, (on) => this.assign({ hints: on })),
       checkbox("web.several", Boolean(this.run), (on) => this.draw((this.run = on ? [] : null))),
       this.run &&
-        button("set", "icon-done", setRun, { kind: "go", why, label: say("web.set-these", { count }) }),
+        button("set", "icon-done", setRun, {
+          kind: "go",
+          why,
+          label: say("web.set-these", { count }),
+        }),
       this.run && why && detail(why),
-      !isClass && isOwn(own) && button("web.same-as-class", null, () => this.assign({ boards: [] })),
+      !isClass &&
+        isOwn(own) &&
+        button("web.same-as-class", null, () => this.assign({ boards: [] })),
       apart.length > 0 && detail(say("web.own-pace", { names: apart.join(", ") })),
     );
   }

@@ -44,9 +44,12 @@ class Book {
     const { pupils, boards, nothing_handed_in: idle, unreadable } = this.progress;
     const isPasting = this.opened === true || !pupils.length;
     showIfChanged(this.top, [idle, unreadable, pupils.length, isPasting], () => [
-      button("web.class-list", "icon-class", () => this.open(true), { "aria-expanded": `${isPasting}` }),
+      button("web.class-list", "icon-class", () => this.open(true), {
+        "aria-expanded": `${isPasting}`,
+      }),
       detail(say(pupils.length ? "web.cell-help" : "web.no-pupils")),
-      idle.length > 0 && html("p", { class: "idle" }, say("web.nothing-from", { names: idle.join(", ") })),
+      idle.length > 0 &&
+        html("p", { class: "idle" }, say("web.nothing-from", { names: idle.join(", ") })),
       unreadable.map((problem) => html("p", { class: "unwell panel" }, problem)),
     ]);
     const pupil = pupils.find(({ name }) => name === this.opened);
@@ -60,13 +63,32 @@ class Book {
   drawTable() {
     const { pupils, boards } = this.progress;
     const heading = ({ title, shortest: count }) =>
-      html("th", { scope: "col" }, title, count !== null && html("small", {}, say("web.shortest", { count })));
+      html(
+        "th",
+        { scope: "col" },
+        title,
+        count !== null && html("small", {}, say("web.shortest", { count })),
+      );
     const row = (pupil) => {
       const face = [picture(pupil.picture ? `pupil-${pupil.picture}` : "icon-pupil"), pupil.name];
-      const name = html("th", { scope: "row" }, tab(pupil.name, null, () => this.open(pupil.name), face));
-      return html("tr", {}, name, boards.map((board) => html("td", {}, cell(pupil, board))));
+      const name = html(
+        "th",
+        { scope: "row" },
+        tab(pupil.name, null, () => this.open(pupil.name), face),
+      );
+      return html(
+        "tr",
+        {},
+        name,
+        boards.map((board) => html("td", {}, cell(pupil, board))),
+      );
     };
-    const headings = html("tr", {}, html("th", { scope: "col" }, say("web.pupil")), boards.map(heading));
+    const headings = html(
+      "tr",
+      {},
+      html("th", { scope: "col" }, say("web.pupil")),
+      boards.map(heading),
+    );
     return html("table", {}, html("thead", {}, headings), html("tbody", {}, pupils.map(row)));
   }
 
@@ -76,7 +98,12 @@ class Book {
       if (await changeClass("add", "", box.value)) this.draw((this.opened = null));
     };
     const addButton = button("web.add-pupils", "icon-done", add, { kind: "go" });
-    return html("div", { class: "panel column" }, box, tabs(addButton, detail(say("web.class-list-help"))));
+    return html(
+      "div",
+      { class: "panel column" },
+      box,
+      tabs(addButton, detail(say("web.class-list-help"))),
+    );
   }
 
   pupilPanel({ name, picture: own }, others) {
@@ -100,11 +127,20 @@ class Book {
       tabs(
         html("form", { class: "tabs", onsubmit }, field(say("web.new-name"), box), rename),
         others.length > 0 &&
-          tabs(select("web.merge-with", twins, "", (n) => (twin = n)), button("web.merge", null, merge)),
-        button("web.erase", "icon-clear", () => finish("erase"), { label: say("web.erase", { name }) }),
+          tabs(
+            select("web.merge-with", twins, "", (n) => (twin = n)),
+            button("web.merge", null, merge),
+          ),
+        button("web.erase", "icon-clear", () => finish("erase"), {
+          label: say("web.erase", { name }),
+        }),
         button("web.close", null, () => this.open(name)),
       ),
-      html("div", { class: "pictures", role: "group", "aria-label": say("web.pictures") }, pictures),
+      html(
+        "div",
+        { class: "pictures", role: "group", "aria-label": say("web.pictures") },
+        pictures,
+      ),
     );
   }
 }
@@ -116,12 +152,20 @@ function cell({ name, boards }, { key, title, shortest }) {
   const withCards = extra > 0 ? "web.cell-won-with-more" : "web.cell-won-with";
   const result = say(won && cards ? withCards : `web.cell-${outcome}`, { cards, extra });
   const [first, last] = [dates.first, dates.last].map((date) => DAY.format(new Date(date)));
-  const counts = [say("web.tries", { count: tries }), hints && say("web.hints-used", { count: hints })];
+  const counts = [
+    say("web.tries", { count: tries }),
+    hints && say("web.hints-used", { count: hints }),
+  ];
   const onclick = async () => (await act("open", { name, key })) && closeSheet();
   const about = { "aria-description": say("web.cell-label", { name, title, result }) };
   return html(
     "button",
-    { class: `cell ${outcome} ${extra === 0 ? "shortest" : ""}`, ...about, "data-key": `${name} ${key}`, onclick },
+    {
+      class: `cell ${outcome} ${extra === 0 ? "shortest" : ""}`,
+      ...about,
+      "data-key": `${name} ${key}`,
+      onclick,
+    },
     html("b", {}, result),
     html("small", {}, counts.filter(Boolean).join(", ")),
     html("small", {}, first === last ? last : say("web.dates", { first, last })),

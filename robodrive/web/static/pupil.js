@@ -50,11 +50,16 @@ function namesSheet(parent) {
   const submit = button("web.thats-me", "icon-done", null, { type: "submit", kind: "go" });
   const names = html("div", { class: "names" });
   const typed = html("form", { class: "tabs", onsubmit }, box, submit);
-  show(parent, html("div", { class: "column" }, html("h2", {}, say("web.who-are-you")), names, typed));
+  show(
+    parent,
+    html("div", { class: "column" }, html("h2", {}, say("web.who-are-you")), names, typed),
+  );
   return () =>
     showIfChanged(names, store.state.names, () =>
       store.state.names.map(({ name, picture: art }) =>
-        tab(name, null, () => become(name), [picture(`pupil-${art}`), name], { class: "name panel" }),
+        tab(name, null, () => become(name), [picture(`pupil-${art}`), name], {
+          class: "name panel",
+        }),
       ),
     );
 }
@@ -70,7 +75,9 @@ function drawRun({ run, next_board: mayGoOn }) {
     const how = mayGoOn ? { kind: "go" } : { why: say("web.hand-in-a-win") };
     const next = button("web.next-board", "icon-run", () => act("next-board"), how);
     const place = html("b", {}, say("web.place-in-run", run));
-    return run.length > 1 && html("div", { class: "run row" }, place, run.place < run.length && next);
+    return (
+      run.length > 1 && html("div", { class: "run row" }, place, run.place < run.length && next)
+    );
   });
 }
 
@@ -83,7 +90,12 @@ export function drawPupil() {
   if (shown.name !== before.name) nameBox.value = shown.name;
   showIfChanged(face, holder, () => {
     const words = { label: "", "aria-label": say("web.who-are-you") };
-    return button("web.who-are-you", holder ? `pupil-${holder.picture}` : "icon-pupil", askName, words);
+    return button(
+      "web.who-are-you",
+      holder ? `pupil-${holder.picture}` : "icon-pupil",
+      askName,
+      words,
+    );
   });
   showIfChanged(byId("menu"), [solo, sheet.id], () =>
     sheet.id ? button("web.back", "icon-undo", closeSheet) : solo && form,

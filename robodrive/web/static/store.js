@@ -123,7 +123,8 @@ export function change(path, body) {
 export const act = (what, { mat = store.matIndex, ...details } = {}) =>
   change("act", { do: what, mat, key: store.state.mats[mat].key, ...details });
 
-export const changeClass = (what, name = "", text = "") => change("class", { do: what, name, text });
+export const changeClass = (what, name = "", text = "") =>
+  change("class", { do: what, name, text });
 
 /** Stop overtakes everything. The server drops whatever was pressed before it and arrives later. */
 export async function stop() {

@@ -30,14 +30,20 @@ export function drawWayBack() {
     if (!way) return null;
     const bare = (id) => ({ label: "", "aria-label": say(id) });
     if (isFolded) {
-      return button("web.bring-back", "icon-undo", () => drawWayBack(unfold()), bare("web.bring-back"));
+      return button(
+        "web.bring-back",
+        "icon-undo",
+        () => drawWayBack(unfold()),
+        bare("web.bring-back"),
+      );
     }
     return html(
       "div",
       { class: "panel row" },
       html("b", {}, way.text),
       button("web.bring-back", "icon-undo", () => act("bring-back", { number: way.number })),
-      store.isTeacher && button("web.let-go", "icon-clear", () => act("let-go"), bare("web.let-go")),
+      store.isTeacher &&
+        button("web.let-go", "icon-clear", () => act("let-go"), bare("web.let-go")),
     );
   });
 }
