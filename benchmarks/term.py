@@ -21,7 +21,7 @@ TRIES = 5
 
 
 def start_and_show_s(browser: Browser, folder: Path, first: str, whole: str) -> tuple[float, float]:
-    """Until the selector `first` matches, and then `whole`. No try finds an earlier one's records."""
+    """Until the selector `first` matches, and then `whole`. Each try starts with no records."""
     shutil.rmtree(folder / ".class", ignore_errors=True)
     began_s = time.perf_counter()
     with Killable(folder) as server, page_at(browser, server.teacher_link) as page:

@@ -19,7 +19,7 @@ from tests.support.language import english, english_left_in
 
 @pytest.fixture
 def printed(monkeypatch, tmp_path):
-    """The words given to the PDF, whose fonts lack the pseudo-language's letters."""
+    """The words given to the PDF."""
     words = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Canvas, "drawString", lambda _, x, y, text: words.append(text))

@@ -30,7 +30,8 @@ CARDS = ["forward", "left", "right", "laser"]
 READ_CARDS = """() => {
   const word = (card) => card.querySelector("use").getAttribute("href").replace("#art-card-", "");
   const cards = (row) => [...document.querySelectorAll(`#rows ${row} [data-laid]`)].map(word);
-  return document.getElementById("rows").hidden ? null : [cards(".theirs"), cards("[data-line=main]")];
+  if (document.getElementById("rows").hidden) return null;
+  return [cards(".theirs"), cards("[data-line=main]")];
 }"""
 WEIGHTS = {
     "lay": 12, "take_back": 3, "run": 5, "start_again": 2, "hand_in": 10, "pass_on": 4,
