@@ -26,7 +26,7 @@ def test_the_first_releases_programs_are_all_there_and_more_join_them(tmp_path):
     before = {file: file.read_bytes() for file in folder.glob("*/*")}
     expected = {
         ("Omar K", "Our lane"): ("won", 1, 0),
-        ("Omar K", "Wake up"): ("unfinished", 1, 0),
+        ("Omar K", "Wake up, MARI"): ("unfinished", 1, 0),
         ("Tablet 2", "First steps"): ("unfinished", 1, 0),
         ("Zoë", "First steps"): ("won", 2, 0),
     }

@@ -43,7 +43,7 @@ def look():
         ("turtles/frog-patrol", "Lay forward, Lay frog, Lay left"),
         ("turtles/two-friends", "Lay forward, Run, Lay left"),
         ("witbots/landing-site", "Lay forward, Lay left"),
-        ("mari/the-way-home", "Lay left, Run, Lay forward"),
+        ("mari/the-way-home", "Lay right, Run, Lay forward"),
         ("rotodo/small-duel", "Block a2, Lay clockwise"),
     ],
 )
