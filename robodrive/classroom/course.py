@@ -16,7 +16,7 @@ from robodrive.classroom.records import LessonRecord
 from robodrive.errors import InputError, Problem
 from robodrive.files.board import Board, bundled_boards, parse_board
 from robodrive.files.folders import BOARD_COPY
-from robodrive.files.text import read_text
+from robodrive.files.text import as_ascii, read_text
 from robodrive.games import Game, all_games, find_game
 from robodrive.model.mat import Mat
 from robodrive.render.art.catalogue import emblem
@@ -58,7 +58,8 @@ def read_board_files(folder: Path) -> BoardFiles:
     for path in [*sorted(paths), *sorted(folder.glob(f"{_PLAYED}/*/*.toml"))]:
         file = path.relative_to(folder).as_posix()
         try:
-            if "grid" in (text := read_text(path)).lower():
+            text = read_text(path)
+            if _is_a_copy(file) or "grid" in as_ascii(text).lower():
                 found.boards[file] = _parsed(text, file)
         except InputError as error:
             found.unreadable.append(error.problem)

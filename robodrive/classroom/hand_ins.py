@@ -16,7 +16,7 @@ from robodrive.classroom import limits
 from robodrive.classroom.course import Course, digest, stem_of
 from robodrive.classroom.folder import ClassFolder
 from robodrive.classroom.names import folded, label_from
-from robodrive.errors import InputError, Problem
+from robodrive.errors import InputError, Problem, Where
 from robodrive.files.board import Board
 from robodrive.files.folders import BOARD_COPY
 from robodrive.files.program import parse_program
@@ -87,6 +87,7 @@ class HandIns:
         """Goes up at each change."""
         self._folder, self._course = folder, course
         self._files: dict[str, tuple[float, HandIn]] = {}
+        self._by_name: dict[str, list[HandIn]] | None = None
         self._keys: dict[str, str] = {}
         """The board of each subfolder."""
         self._last_numbers: dict[str, int] = {}
@@ -99,9 +100,12 @@ class HandIns:
         return [hand_in for _, hand_in in self._files.values()]
 
     def of(self, name: str, key: str | None = None) -> list[HandIn]:
-        wanted = folded(name)
-        on_board = (each for each in self.all if key in (None, self.key_of(each)))
-        return [each for each in on_board if folded(each.name) == wanted]
+        if self._by_name is None:
+            self._by_name = {}
+            for hand_in in self.all:
+                self._by_name.setdefault(folded(hand_in.name), []).append(hand_in)
+        theirs = self._by_name.get(folded(name), [])
+        return [each for each in theirs if key in (None, self.key_of(each))]
 
     def key_of(self, hand_in: HandIn) -> str:
         return self._keys[hand_in.subfolder]
@@ -127,6 +131,10 @@ class HandIns:
                     listing.unreadable.append(error.problem)
                 except OSError:
                     continue  # It has just gone.
+        for orphans in sorted({p.parent for p in self._folder.path.glob("[!.]*/[0-9]*-*.txt")}):
+            if not (orphans / BOARD_COPY).exists():
+                message = Message("classroom.no-board-copy", file=BOARD_COPY)
+                listing.unreadable.append(Problem("board-not-found", message, Where(str(orphans))))
         return listing
 
     def take_in(self, listing: Listing) -> None:
@@ -136,7 +144,7 @@ class HandIns:
         self._files = {
             f: each for f, each in listing.hand_ins.items() if each[1].subfolder in copies
         }
-        self.unreadable = listing.unreadable
+        self.unreadable, self._by_name = listing.unreadable, None
         for hand_in in self.all:
             self._folder.assume(hand_in.file, hand_in.text)
 
@@ -164,7 +172,7 @@ class HandIns:
         hand_in = hand_in_from(file, text, now.timestamp())
         self._files[file], self._keys[hand_in.subfolder] = (0, hand_in), key
         self._saved[key] = self._saved.get(key, 0) + 1
-        self.revision += 1
+        self.revision, self._by_name = self.revision + 1, None
 
     def exchange(self, old: Iterable[HandIn], new: Iterable[HandIn]) -> None:
         for hand_in in old:
@@ -174,7 +182,7 @@ class HandIns:
         for hand_in in new:
             self._files[hand_in.file] = 0, hand_in
             self._folder.put(hand_in.file, hand_in.text)
-        self.revision += 1
+        self.revision, self._by_name = self.revision + 1, None
 
     def renamed(self, hand_in: HandIn, name: str) -> HandIn:
         """Its date goes into its text, since writing it again changes the file's."""

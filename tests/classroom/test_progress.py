@@ -118,3 +118,15 @@ def test_one_turtle_of_two_has_not_won_and_a_teachers_own_files_count(tmp_path):
         pupils = eventually(lambda: (all := teacher.ask("progress")[1]["pupils"])[2:] == [] and all)
     assert pupils[1]["name"] == "Bob"
     assert pupils[1]["boards"][key]["first"] == "2026-03-04T05:00:00"
+
+
+@pytest.mark.parametrize("board_text", [None, ""])
+def test_programs_whose_board_is_missing_or_empty_are_never_left_out_in_silence(
+    tmp_path, board_text
+):
+    (lane := tmp_path / "lane").mkdir()
+    (lane / "001-Ann.txt").write_text("# pupil: Ann\nforward\n")
+    if board_text is not None:
+        (lane / "board.toml").write_text(board_text)
+    warning = cli("progress", tmp_path).err.splitlines()[0]
+    assert ("lane" in warning, "board.toml" in warning) == (True, True)

@@ -30,8 +30,7 @@ KEEP_ALL_WORDS = """() => {
   observer.observe(document, changes);
 }"""
 PUPIL = "Maya"
-UNTRANSLATED = ["robodrive", PUPIL, "gm"]
-"""The product, what was typed, and a cell that a refusal says to type."""
+UNTRANSLATED = ["robodrive", PUPIL]
 FIRST_TURNS = {
     "turtles/first-steps": "Lay left, Run, Bug",
     "witbots/first-fetch": "Lay left, Lay right, Lay left, Lay right, Ready, "
@@ -140,6 +139,28 @@ def test_a_tablet_a_hand_in_and_the_queue(watched_page, tmp_path):
         Client(ready.teacher_link).ask("choose", {"key": "witbots/first-fetch", "timer": True})
         expect(teacher.get_by_role("timer")).to_be_visible()
         expect_notice(tablet, "Look at the big screen!")
+
+
+def test_names_progress_own_pace_and_the_way_back(watched_page, tmp_path):
+    with (
+        serving("turtles/ice-gate", tmp_path) as ready,
+        watched_page(ready.teacher_link) as teacher,
+        watched_page(ready.pupil_link, **TABLET) as tablet,
+    ):
+        press(teacher, "Progress")
+        teacher.get_by_role("textbox").fill(PUPIL)
+        press(teacher, "Add pupils")
+        expect(teacher.locator(".idle")).to_be_visible()
+        press(tablet, PUPIL, "Hint", "Lay left", "Hand in")
+        expect(teacher.locator("thead small")).to_be_visible()
+        press(tablet, "Start again", "Undo that")
+        press(teacher, PUPIL, "Close", "Boards")
+        teacher.get_by_label(said("Several in a row")).check()
+        press(teacher, "1. First steps", "2. Round the corner", "Set 2 boards")
+        expect(tablet.locator(".run")).to_contain_text(said("Board 1 of 2"))
+        expect(teacher.locator("#class li")).to_have_text([said(f"{PUPIL} (The ice gate)")])
+        press(teacher, "Progress", PUPIL, f"Erase {PUPIL}, with all their work")
+        expect(teacher.locator("#way-back")).to_contain_text(said("with 1 program."))
 
 
 @pytest.mark.parametrize("game", all_games().values(), ids=lambda game: game.name)

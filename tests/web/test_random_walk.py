@@ -34,9 +34,20 @@ READ_CARDS = """() => {
   return [cards(".theirs"), cards("[data-line=main]")];
 }"""
 WEIGHTS = {
-    "lay": 12, "take_back": 3, "run": 5, "start_again": 2, "hand_in": 10, "pass_on": 4,
-    "reload": 3, "hang": 3, "kill": 2, "kill_unanswered": 2,
-    "change_board": 4, "next_pupil": 4, "dismiss": 2, "run_on_mat": 2,
+    "lay": 12,
+    "take_back": 3,
+    "run": 5,
+    "start_again": 2,
+    "hand_in": 10,
+    "pass_on": 4,
+    "reload": 3,
+    "hang": 3,
+    "kill": 2,
+    "kill_unanswered": 2,
+    "change_board": 4,
+    "next_pupil": 4,
+    "dismiss": 2,
+    "run_on_mat": 2,
 }
 
 

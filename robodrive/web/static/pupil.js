@@ -25,7 +25,7 @@ const form = html(
   { class: "row", onsubmit: handIn },
   face,
   nameBox,
-  button("web.hand-in", "icon-done", null, { type: "submit", kind: "hand-in" }),
+  button("web.hand-in", "icon-class", null, { type: "submit", kind: "hand-in" }),
   button("web.next-child", "icon-swap", nextChild, { kind: "next-child" }),
 );
 
