@@ -8,6 +8,7 @@ from robodrive.classroom.pupils import Pupils
 from robodrive.classroom.records import Assignment, LessonRecord, Rivals
 from robodrive.classroom.requests import Assigning, BoardChoice
 from robodrive.classroom.ways_back import WaysBack
+from robodrive.control.live_game import Settings, start_game
 from robodrive.errors import InputError
 from robodrive.games import find_game
 from robodrive.text import Message
@@ -70,6 +71,10 @@ class Assigner:
         self, mats: list[int], key: str, rivals: Rivals | None, for_class: list[str] | None = None
     ) -> None:
         floor, lesson, board = self._floor, self._lesson, self._course.find(key)
+        if rivals:
+            start_game(
+                board, Settings(0, rivals.timer, rivals.computer, rivals.level)
+            )  # Or refuse.
         before, boards_before = {n: floor.mats[n].record for n in mats}, lesson.assignment.boards
         in_use = any(floor.mats[n].is_in_use and not floor.mats[n].pupil for n in mats)
         await floor.lay_out({index: floor.new_game(key, rivals) for index in mats})

@@ -108,7 +108,9 @@ class Course:
         return [*(key for key in own if key not in self._bundled), *self._bundled]
 
     def take_in(self, files: BoardFiles) -> None:
+        self._folder.forget(self._files.keys() - files.boards.keys())
         self._files, self.unreadable = files
+        self._recognise_reworded_files()
         # The teacher's file has the latest words, so it comes last.
         for file in sorted(self._files, key=lambda f: (f[0] != ".", not _is_a_copy(f))):
             self._know(self._files[file])
@@ -207,11 +209,12 @@ class Course:
         return next((each for each in following if self._bundled[each].game == game), None)
 
     def view(self) -> Json:
+        won = self.won
         boards = [
             {
                 "key": key,
                 "own": key not in self._bundled,
-                "won": key in self._lesson.stars,
+                "won": key in won,
                 "board": describe(board := self._known[key]),
                 "frame": Animator(board.game, board.start.scene, (), Mat()).frame,
             }
@@ -232,6 +235,19 @@ class Course:
             for file, board in self._files.items()
             if not (_is_a_copy(file) or file.startswith(RECORDS))
         }
+
+    def _recognise_reworded_files(self) -> None:
+        """A board that was set keeps its key, if only the words in its file have been edited."""
+        own = self._own_files
+        held = {Path(f).parent.name: b for f, b in self._files.items() if f.startswith(_PLAYED)}
+        for key, file in own.items():
+            board = self._files[file]
+            for old_key, old in () if key in held or key in self._bundled else held.items():
+                if old_key not in own and (stem_of(old), old.start) == (
+                    stem_of(board),
+                    board.start,
+                ):
+                    self._lesson.board_keys[f"own-{digest(board.text)}"] = old_key
 
     def _know(self, board: Board) -> str:
         if (key := self.key_of(board)) not in self._bundled:

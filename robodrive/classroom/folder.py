@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
@@ -36,16 +36,23 @@ class ClassFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.warnings: list[Problem] = []
-        self.trouble: Problem | None = None
         self.on_trouble: Callable[[], None] = lambda: None
         self._texts: dict[str, str | None] = {}
         """What each file should hold, or None if it should not exist."""
         self._staged: set[str] = set()
         self._held_back: set[str] = set()
         self._writing = asyncio.Lock()
+        self._failure: Problem | None = None
+        """Of the last write."""
+        self._refusal: Problem | None = None
+        """Why one file could not be written at once, in a folder that is otherwise sound."""
         self._was_there = False
         self._lock_file: BinaryIO | None = None
         self._is_anothers = False
+
+    @property
+    def trouble(self) -> Problem | None:
+        return self._failure or self._refusal
 
     def open(self) -> None:
         """For a server. Only the first to open a folder reads and writes its records."""
@@ -86,6 +93,12 @@ class ClassFolder:
         if file not in self._staged:
             self._texts[file] = text
 
+    def forget(self, files: Iterable[str]) -> None:
+        """The teacher has deleted them."""
+        for file in files:
+            if file not in self._staged and not file.startswith(RECORDS):
+                self._texts.pop(file, None)
+
     def hold_back(self) -> None:
         """What is staged waits for the first real change: an untouched lesson makes no folder."""
         self._held_back, self._staged = self._staged, set()
@@ -108,8 +121,12 @@ class ClassFolder:
 
         def write() -> dict[str, str]:
             self._require_folder()
-            chosen = files()
-            self._write(dict(chosen))
+            try:
+                self._write(dict(chosen := files()))
+            except InputError as error:
+                self._refusal = error.problem
+                raise
+            self._refusal = None
             return chosen
 
         async with self._writing:
@@ -120,12 +137,12 @@ class ClassFolder:
         await self.flush(look=True)
         async with self._writing:
             found = await asyncio.to_thread(look)
-            return None if self._staged or self.trouble else found
+            return None if self._staged or self._failure else found
 
     async def make_again(self) -> None:
         """Write all that memory holds into a folder at the same path."""
         async with self._writing:
-            self._was_there = False
+            self._was_there, self._refusal = False, None
             self._staged |= self._texts.keys()
         await self.flush()
 
@@ -134,10 +151,10 @@ class ClassFolder:
         try:
             result = await asyncio.to_thread(write)
         except InputError as error:
-            self.trouble = error.problem
+            self._failure = error.problem
             raise
         else:
-            self.trouble = None
+            self._failure = None
             return result
         finally:
             if self.trouble != before:

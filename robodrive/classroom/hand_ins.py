@@ -138,6 +138,7 @@ class HandIns:
         return listing
 
     def take_in(self, listing: Listing) -> None:
+        self._folder.forget(self._files.keys() - listing.hand_ins.keys())
         subfolders = {hand_in.subfolder for _, hand_in in listing.hand_ins.values()}
         copies = {name: copy for name in subfolders if (copy := self._course.copy_in(name))}
         self._keys |= {name: self._course.key_of_copy(copy) for name, copy in copies.items()}
@@ -148,7 +149,7 @@ class HandIns:
         for hand_in in self.all:
             self._folder.assume(hand_in.file, hand_in.text)
 
-    async def add(self, key: str, name: str, cards: str, outcome: Outcome, hints: int) -> None:
+    async def add(self, key: str, name: str, cards: str, outcome: Outcome, hints: int) -> HandIn:
         """It is on disk when this returns. No earlier file is ever changed."""
         board, now = self._course.find(key), datetime.now()
         if self._saved.get(key, 0) >= limits.HAND_INS:
@@ -173,6 +174,7 @@ class HandIns:
         self._files[file], self._keys[hand_in.subfolder] = (0, hand_in), key
         self._saved[key] = self._saved.get(key, 0) + 1
         self.revision, self._by_name = self.revision + 1, None
+        return hand_in
 
     def exchange(self, old: Iterable[HandIn], new: Iterable[HandIn]) -> None:
         for hand_in in old:
@@ -193,6 +195,10 @@ class HandIns:
         # Some disks take "maya" and "Maya" for one name.
         is_taken = file.casefold() in map(str.casefold, self._files)
         return replace(hand_in, file=hand_in.file if is_taken else file, text=text, name=name)
+
+    def dated(self, hand_ins: Iterable[HandIn]) -> list[HandIn]:
+        """As they must be written again, so that each keeps its date."""
+        return [replace(self.renamed(each, each.name), file=each.file) for each in hand_ins]
 
     def verdict(self, hand_in: HandIn) -> Verdict:
         key = self.key_of(hand_in)

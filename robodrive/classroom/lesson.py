@@ -83,7 +83,8 @@ class Classroom:
         self.record_book = RecordBook(course, hand_ins, pupils, self.changes)
         self._top_speed = lesson.speed if all_simulated(lesson.options) else 1.0
         self._speed = 1.0
-        self._pupils_turn = asyncio.Lock()
+        self.pupils_turn = asyncio.Lock()
+        """Held for each action of a tablet's, and by whatever must not come during one."""
         self._presses: dict[str, int] = {}
         self._tablets_were_told: object = None
         self._keeping: asyncio.Task[None] | None = None
@@ -137,9 +138,10 @@ class Classroom:
             await self.floor.call(action.mat, self.record_book.program(action.name, action.key))
         elif action.do == "bring-back":
             self.floor.require_steady()
-            await self.ways_back.take(action.number)
+            async with self.pupils_turn:
+                await self.ways_back.take(action.number)
         elif action.do == "let-go":
-            self.ways_back.clear()
+            self.ways_back.let_go(action.number)
         else:
             await self.floor.act(action)
 
@@ -169,7 +171,7 @@ class Classroom:
         tablet = self.tablets.find(word)
         tablet.count_action()
         # One at a time, with a gap: a class that presses Run at once must not hold up Stop.
-        async with self._pupils_turn:
+        async with self.pupils_turn:
             await asyncio.sleep(_GAP_S)
             if not (press and press.is_spent(tablet.record.presses)):
                 revision = self.record_book.revision

@@ -107,6 +107,13 @@ class MatTable(Table):
     def connect(self) -> None:
         self.robots.connect(self.game.position.scene if self.game.history else None)
 
+    def wait_for_a_person(self) -> None:
+        """Neither the clock nor the computer may set robots moving because a server has started."""
+        if self.rivals.timer:
+            self.controller.pause_timer()
+        else:
+            self.controller.hold()
+
     def call(self, ticket: Ticket | None, *, passing_over: bool = False) -> None:
         """The robots drive home, and that program is laid out. It must be for this board."""
         self._go_back(self.controller.restart, to_the_back=passing_over)

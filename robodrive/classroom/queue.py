@@ -25,7 +25,7 @@ class Queue:
         return same_name and (ticket.tablet == tablet or self._is_listed(name))
 
     def replaces(self, new: Ticket, old: Ticket) -> bool:
-        same_child = new.named and self.is_from(old, new.name, new.tablet)
+        same_child = new.named and old.named and self.is_from(old, new.name, new.tablet)
         return same_child and new.key == old.key and old.number is not None
 
     def add(self, new: Ticket) -> None:

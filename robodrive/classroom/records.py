@@ -84,7 +84,7 @@ class Ticket(BaseModel):
     cards: str
     tablet: str = ""
     named: bool = True
-    """False if the name is only the tablet's, so that it may have been anybody."""
+    """False if the child did not give this name, so that it may have been anybody."""
 
 
 class MatRecord(BaseModel):
@@ -150,5 +150,7 @@ class TabletRecord(Record):
     works: dict[str, Work] = {}
     ticket: int | None = None
     """The last that its holder took."""
+    wins: list[str] = []
+    """The boards for which its holder has handed in a win on it."""
     used_s: float = 0
     presses: dict[str, int] = {}

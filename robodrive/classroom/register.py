@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable
+from functools import partial
 
 from robodrive.classroom.floor import Floor
-from robodrive.classroom.hand_ins import HandIns
+from robodrive.classroom.hand_ins import HandIn, HandIns
 from robodrive.classroom.names import class_list, folded, tidy_name
 from robodrive.classroom.pupils import Pupils, newest
 from robodrive.classroom.queue import Queue
-from robodrive.classroom.records import Pupil
+from robodrive.classroom.records import Pupil, Ticket
 from robodrive.classroom.tablets import Tablets
 from robodrive.classroom.ways_back import WaysBack
 from robodrive.control.live_game import not_now
@@ -35,10 +34,18 @@ class Register:
     def add_list(self, pasted: str) -> None:
         """It removes nobody."""
         names = [name for name in class_list(pasted) if not self._pupils.is_listed(name)]
-        self._pupils.require_room(sum(not self._pupils.find(name) for name in names))
-        undo = self._restorer(*names)
+        new = [name for name in names if not self._pupils.find(name)]
+        self._pupils.require_room(len(new))
         for name in names:
             self._pupils.put(self._pupils.find_or_new(name).model_copy(update={"listed": True}))
+
+        def undo() -> None:
+            for pupil in filter(None, map(self._pupils.find, names)):
+                self._pupils.put(pupil.model_copy(update={"listed": False}))
+                is_at_work = pupil.works or any(t.is_held_by(pupil.name) for t in self._tablets)
+                if pupil.name in new and not is_at_work:
+                    self._pupils.drop(pupil.name)
+
         if names:
             self._ways_back.offer(Message("classroom.added", count=len(names)), undo)
 
@@ -47,58 +54,100 @@ class Register:
             raise InputError("bad-request", Message("classroom.no-such-picture"))
         self._pupils.put(self._known(name).model_copy(update={"picture": picture}))
 
-    def rename(self, old_name: str, typed: str, *, merge: bool) -> None:
-        """With `merge`, the new name is another pupil's, who gets all of this one's work."""
+    def rename(self, old_name: str, typed: str) -> None:
         old, name = self._known(old_name), tidy_name(typed)
-        if not name:
-            raise InputError("bad-value", Message("classroom.no-name"))
-        is_anothers = folded(name) != folded(old.name) and self._exists(name)
-        if merge != is_anothers:
-            why = "classroom.no-such-pupil" if merge else "classroom.name-taken"
-            raise not_now(Message(why, name=quoted(name)))
-        kept = self._known(name) if merge else old.model_copy(update={"name": name})
-        restore_records = self._restorer(old.name, kept.name)
-        self._pupils.drop(old.name)
+        self._rename(old.name, name, listed=True)
+        undo = partial(self._rename, name, old.name, listed=old.listed)
+        self._ways_back.offer(Message("classroom.renamed", old=old.name, new=name), undo)
+
+    def merge(self, old_name: str, kept_name: str) -> None:
+        """A tablet that the first was holding asks who is there, in case they are two children."""
+        old_name, kept = self._known(old_name).name, self._known(kept_name)
+        if old_name == kept.name:
+            raise not_now(Message("classroom.merge-with-another"))
+        old, files = self._take_off_the_register(old_name)
         works = newest(kept.works, old.works)
         self._pupils.put(kept.model_copy(update={"listed": True, "works": works}))
-        files, renamed = self._hand_ins.of(old.name), []
-        for hand_in in files:
-            renamed.append(self._hand_ins.renamed(hand_in, kept.name))
-            self._hand_ins.exchange([hand_in], renamed[-1:])
-        rename_back = self._rename_in_the_room(old.name, kept.name)
+        moved, tickets = self._move_files(files, kept.name), self._tickets_of(old.name)
+        for ticket in tickets:
+            ticket.name, ticket.named = kept.name, False  # So that no later hand-in replaces it.
 
         def undo() -> None:
-            rename_back()
-            restore_records()
-            self._hand_ins.exchange(renamed, files)
+            now = self._pupils.find_or_new(kept.name)
+            own = {key: work for key, work in now.works.items() if work != old.works.get(key)}
+            self._pupils.put(now.model_copy(update={"works": newest(kept.works, own)}))
+            self._put_back(old, files, moved)
+            for ticket in tickets:
+                ticket.name, ticket.named = old.name, True
 
-        what = "classroom.merged" if merge else "classroom.renamed"
-        self._ways_back.offer(Message(what, old=old.name, new=kept.name), undo)
+        self._ways_back.offer(Message("classroom.merged", old=old.name, new=kept.name), undo)
 
     def erase(self, name: str) -> None:
         """With all their work."""
-        name = self._known(name).name
-        for tablet in self._tablets:
-            if tablet.is_held_by(name):
-                tablet.put_down()
-            earlier = tablet.record.earlier_holders
-            tablet.record.earlier_holders = [n for n in earlier if folded(n) != folded(name)]
-            if earlier != tablet.record.earlier_holders:
-                self._tablets.keep(tablet)
+        pupil, files = self._take_off_the_register(self._known(name).name)
+        tickets = self._tickets_of(pupil.name)
         for mat in self._floor.mats:
-            if mat.pupil and folded(mat.pupil.name) == folded(name):
+            if mat.pupil and mat.pupil in tickets:
+                if mat.owes_a_go:
+                    self._queue.put_back(mat.pupil)
                 mat.drop_pupil()
-        restore_records, files = self._restorer(name), self._hand_ins.of(name)
-        put_back = self._queue.take_out(lambda ticket: folded(ticket.name) == folded(name))
-        self._pupils.drop(name)
+        queue_again = self._queue.take_out(tickets.__contains__)
         self._hand_ins.exchange(files, [])
 
         def undo() -> None:
-            restore_records()
-            self._hand_ins.exchange([], files)
-            put_back()
+            self._put_back(pupil, files, [])
+            queue_again()
 
-        self._ways_back.offer(Message("classroom.erased", name=name, count=len(files)), undo)
+        self._ways_back.offer(Message("classroom.erased", name=pupil.name, count=len(files)), undo)
+
+    def _rename(self, old_name: str, name: str, *, listed: bool) -> None:
+        old = self._known(old_name)
+        if not name:
+            raise InputError("bad-value", Message("classroom.no-name"))
+        if folded(name) != folded(old.name) and self._exists(name):
+            raise not_now(Message("classroom.name-taken", name=quoted(name)))
+        self._pupils.drop(old.name)
+        self._pupils.put(old.model_copy(update={"name": name, "listed": listed}))
+        self._move_files(self._hand_ins.of(old.name), name)
+        for ticket in self._tickets_of(old.name):
+            ticket.name = name
+        self._on_tablets(old.name, name)
+
+    def _take_off_the_register(self, name: str) -> tuple[Pupil, list[HandIn]]:
+        """Their record, with the cards that were on their tablets, and their files."""
+        for tablet in self._tablets:
+            if tablet.is_held_by(name):
+                tablet.put_down()
+        self._on_tablets(name, None)
+        pupil = self._pupils.find_or_new(name)
+        self._pupils.drop(name)
+        return pupil, self._hand_ins.of(name)
+
+    def _put_back(self, pupil: Pupil, files: list[HandIn], in_place_of: list[HandIn]) -> None:
+        since = self._pupils.find_or_new(pupil.name).works
+        self._pupils.put(pupil.model_copy(update={"works": newest(pupil.works, since)}))
+        self._hand_ins.exchange(in_place_of, self._hand_ins.dated(files))
+
+    def _move_files(self, files: list[HandIn], name: str) -> list[HandIn]:
+        moved = []
+        for hand_in in files:
+            moved.append(self._hand_ins.renamed(hand_in, name))
+            self._hand_ins.exchange([hand_in], moved[-1:])
+        return moved
+
+    def _tickets_of(self, name: str) -> list[Ticket]:
+        tickets = [*self._queue.waiting, *(mat.pupil for mat in self._floor.mats if mat.pupil)]
+        return [ticket for ticket in tickets if folded(ticket.name) == folded(name)]
+
+    def _on_tablets(self, old: str, new: str | None) -> None:
+        """Change a name, or with None forget it. A holder is among the earlier holders too."""
+        for tablet in self._tablets:
+            record = tablet.record
+            names = [new if folded(n) == folded(old) else n for n in record.earlier_holders]
+            if names != record.earlier_holders:
+                record.holder = new if tablet.is_held_by(old) else record.holder
+                record.earlier_holders = list(filter(None, names))
+                self._tablets.keep(tablet)
 
     def _exists(self, name: str) -> bool:
         return bool(self._pupils.find(name) or self._hand_ins.of(name))
@@ -107,43 +156,3 @@ class Register:
         if not self._exists(name):
             raise not_now(Message("classroom.no-such-pupil", name=quoted(name)))
         return self._pupils.find_or_new(name)
-
-    def _restorer(self, *names: str) -> Callable[[], None]:
-        """It makes these pupils' records what they are now, but for cards laid in between."""
-        before, now_s = {name: self._pupils.find(name) for name in names}, time.time()
-
-        def restore() -> None:
-            for name, old in sorted(before.items(), key=lambda each: each[1] is not None):
-                current = self._pupils.find_or_new(name)
-                since = {key: w for key, w in current.works.items() if w.changed_s > now_s}
-                if old:
-                    self._pupils.put(old.model_copy(update={"works": old.works | since}))
-                elif since or any(tablet.is_held_by(name) for tablet in self._tablets):
-                    self._pupils.put(current.model_copy(update={"listed": False, "works": since}))
-                else:
-                    self._pupils.drop(name)
-
-        return restore
-
-    def _rename_in_the_room(self, old: str, new: str) -> Callable[[], None]:
-        """On tablets, in the queue and on the mats. Returns what undoes that."""
-        tickets = [*self._queue.waiting, *(mat.pupil for mat in self._floor.mats if mat.pupil)]
-        tickets = [ticket for ticket in tickets if folded(ticket.name) == folded(old)]
-        held = [tablet for tablet in self._tablets if tablet.is_held_by(old)]
-        used = [t for t in self._tablets if folded(old) in map(folded, t.record.earlier_holders)]
-
-        def change(before: str, after: str) -> None:
-            for ticket in tickets:
-                ticket.name = after
-            for tablet in used:
-                record = tablet.record
-                if tablet in held and tablet.is_held_by(before):
-                    record.holder = after
-                record.earlier_holders = [
-                    after if folded(name) == folded(before) else name
-                    for name in record.earlier_holders
-                ]
-                self._tablets.keep(tablet)
-
-        change(old, new)
-        return lambda: change(new, old)

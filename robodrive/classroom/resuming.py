@@ -43,5 +43,7 @@ async def resume(
         if mat.pupil and mat.pupils_turns is None:
             queue.put_back(mat.pupil)
     await floor.lay_out(tables)
+    for table in floor.mats:
+        table.wait_for_a_person()
     if games := {n: mat for n, mat in left.items() if n < floor.size and not mat.game.is_blank}:
         ways.offer(Message("classroom.last-game-cleared"), partial(floor.go_to, games), *games)

@@ -129,25 +129,32 @@ class Tablet:
         self.record.key = key
 
     def pass_to(self, name: str, works: dict[str, Work], *, keep_table: bool = False) -> None:
-        """`works` are that child's. Cards that were laid before anybody gave a name are theirs too.
+        """`works` are that child's. Where they have none, cards laid with no name become theirs.
 
-        With `keep_table`, so are those on the table now, whoever held the tablet.
+        With `keep_table`, those on the table do in any case. Whichever cards give way there can
+        be had back.
         """
         record, key, on_table = self.record, self.table.key, self._work
-        nobodys = {} if record.holder else record.works
+        nobodys = {} if record.holder else _not_blank(record.works)
         self.put_down()
-        record.holder, record.works = name, works
         others = [each for each in record.earlier_holders if folded(each) != folded(name)]
-        record.earlier_holders = [name, *others][:_HOLDERS_KEPT]
-        adopted = {key: on_table} if keep_table else {}
-        adopted |= {each: work for each, work in nobodys.items() if not work.game.is_blank}
-        displaced = works.get(key) if key in adopted else None
-        for each, work in adopted.items():
-            if each == key or each not in works:
-                self._keep(work, each)
-        record.key = key if key in adopted else None
-        if self.table.key == key and displaced and not (keep_table or displaced.game.is_blank):
-            self.taken_away = displaced
+        record.holder, record.earlier_holders = name, [name, *others][:_HOLDERS_KEPT]
+        saved = _not_blank(works)
+        record.works = works | {each: work for each, work in nobodys.items() if each not in saved}
+        if keep_table:
+            self._keep(on_table, key)
+        record.key = key if keep_table or key in nobodys else None
+        given_way = saved.get(key) if keep_table else nobodys.get(key)
+        if self.table.key == key and given_way and given_way.game != self._work.game:
+            self.taken_away = given_way
+
+    def catch_up(self, works: dict[str, Work]) -> bool:
+        """With what its holder has done elsewhere. Whether any of that was newer."""
+        before, on_table = self.record.works, self._work
+        self.record.works = newest(works, before)
+        if self._work.game != on_table.game:
+            self.close()
+        return self.record.works != before
 
     def put_down(self) -> None:
         """The holder's work goes with them, and leaves a clear table for the next child."""
@@ -155,7 +162,8 @@ class Tablet:
         if pupil := pupils.find(record.holder):
             pupils.put(pupil.model_copy(update={"works": newest(pupil.works, record.works)}))
         self.close()
-        record.holder, record.key, record.works, record.ticket = None, None, {}, None
+        record.holder, record.key, record.works = None, None, {}
+        record.ticket, record.wins = None, []
 
     def pass_on(self) -> None:
         """With no name to find them by, the cards can be had back only here, and only now."""
@@ -179,7 +187,9 @@ class Tablet:
     def hints(self) -> int:
         return self._work.hints
 
-    def note_hand_in(self, ticket: Ticket) -> None:
+    def note_hand_in(self, ticket: Ticket, *, wins: bool) -> None:
+        if wins and ticket.key not in self.record.wins:
+            self.record.wins.append(ticket.key)
         self.record.ticket, self.taken_away = ticket.number, None
         if work := self.record.works.get(ticket.key):
             self._keep(work.model_copy(update={"hints": 0}), ticket.key)
@@ -194,5 +204,12 @@ class Tablet:
         self.record.works[key] = work.model_copy(update={"changed_s": time.time()})
 
     def _has_won(self, key: str) -> bool:
+        """With no name, only this child's wins count, and not all that the tablet has seen."""
+        if not self.record.holder:
+            return key in self.record.wins
         hand_ins = self._shared.hand_ins
         return any(map(hand_ins.wins, hand_ins.of(self.name, key)))
+
+
+def _not_blank(works: dict[str, Work]) -> dict[str, Work]:
+    return {key: work for key, work in works.items() if not work.game.is_blank}

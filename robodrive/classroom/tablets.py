@@ -67,6 +67,7 @@ class Tablets:
         else:
             tablet.play(action)
         tablet.record.used_s = time.time()
+        self._share(tablet)
 
     def view(self, tablet: Tablet) -> Json:
         """It holds the class's names, and nothing else about any other child."""
@@ -95,18 +96,27 @@ class Tablets:
             "run": {"place": boards.index(table.key) + 1, "length": len(boards)},
             "next_board": tablet.next_board is not None,
             "way_back": tablet.taken_away
-            and {"number": 0, "text": Message("classroom.cards-cleared")},
+            and {"number": 0, "text": Message("classroom.cards-put-away")},
         }
 
     def _pass_to(self, tablet: Tablet, name: str, *, keep_table: bool = False) -> None:
         if not name:
             raise InputError("bad-value", Message("classroom.no-name"))
-        if tablet.is_held_by(name):
-            return
         pupil = self._shared.pupils.find_or_new(name)
         self._shared.pupils.put(pupil)
         elsewhere = [each.record.works for each in self if each.is_held_by(name)]
-        tablet.pass_to(pupil.name, newest(pupil.works, *elsewhere), keep_table=keep_table)
+        works = newest(pupil.works, *elsewhere)
+        if tablet.is_held_by(name):
+            tablet.catch_up(works)
+        else:
+            tablet.pass_to(pupil.name, works, keep_table=keep_table)
+
+    def _share(self, tablet: Tablet) -> None:
+        """A child may go back to a tablet that they never put down. It must not show old cards."""
+        if (name := tablet.record.holder) and self._shared.pupils.is_listed(name):
+            for other in self:
+                if other.is_held_by(name) and other.catch_up(tablet.record.works):
+                    self.keep(other)
 
     async def _hand_in(self, tablet: Tablet, typed: str, stamp: str | None) -> None:
         cards, outcome = tablet.work_to_hand_in(stamp)
@@ -117,7 +127,7 @@ class Tablets:
         if waiting and waiting.cards == cards:
             return
         try:
-            await self._shared.hand_ins.add(key, name, cards, outcome, hints)
+            saved = await self._shared.hand_ins.add(key, name, cards, outcome, hints)
         except InputError as error:
             if error.problem.code != "cannot-write":
                 raise
@@ -128,7 +138,7 @@ class Tablets:
         )
         if not any(mat.take_mended(ticket) for mat in self._floor.mats):
             self._queue.add(ticket)
-        tablet.note_hand_in(ticket)
+        tablet.note_hand_in(ticket, wins=self._shared.hand_ins.wins(saved))
         if not is_holders:
             self._pass_to(tablet, name, keep_table=True)
 

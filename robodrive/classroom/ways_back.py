@@ -57,8 +57,10 @@ class WaysBack:
         self._ways = [way for way in self._ways if time.monotonic() - way.since_s < _LASTS_S]
         return len(self._ways) < before
 
-    def clear(self) -> None:
-        self._ways.clear()
+    def let_go(self, number: int | None) -> None:
+        """Of the one that is on offer."""
+        if self._ways and number in (None, self._ways[-1].number):
+            self._ways.pop()
 
     def view(self) -> Json | None:
         if not self._ways:

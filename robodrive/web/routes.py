@@ -78,15 +78,21 @@ def teacher_app(classroom: Classroom, judge: editor.Judge, link: Invitation | No
 
 
 async def _change_class(classroom: Classroom, link: Invitation | None, asked: ClassAction) -> None:
+    await classroom.look_at_folder()
+    async with classroom.pupils_turn:
+        await _change(classroom, link, asked)
+
+
+async def _change(classroom: Classroom, link: Invitation | None, asked: ClassAction) -> None:
     register, name, text = classroom.register, asked.name, asked.text
     match asked.do:
         case "add":
             register.add_list(text)
-        case "rename" | "merge":
-            await classroom.look_at_folder()
-            register.rename(name, text, merge=asked.do == "merge")
+        case "rename":
+            register.rename(name, text)
+        case "merge":
+            register.merge(name, text)
         case "erase":
-            await classroom.look_at_folder()
             register.erase(name)
         case "picture":
             register.set_picture(name, text)
@@ -114,6 +120,7 @@ def _editor_routes(classroom: Classroom, judge: editor.Judge) -> list[BaseRoute]
     async def keep(request: Request) -> object:
         drawn = await _read(request, editor.Drawing)
         board = editor.board_of(drawn)
+        await classroom.look_at_folder()
         async with classroom.changing():
             key, way_back = course.save(board, drawn.replaces)
             if way_back:

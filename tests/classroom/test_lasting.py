@@ -285,3 +285,57 @@ def test_an_own_board_is_renamed_changed_and_removed_and_keeps_its_programs(tmp_
         teacher = Client(ready.teacher_link)
         assert (own_boards(teacher), teacher.state["key"], teacher.waiting) == ({}, key, ["Maya"])
     assert cli("test", tmp_path, "--rules-only").status == 0
+
+
+def test_a_board_whose_file_is_reworded_by_hand_is_still_the_one_that_was_set(tmp_path):
+    (lane := tmp_path / "lane.toml").write_text(LANE)
+    with serving("ice-gate", tmp_path) as ready:
+        teacher, pupil = Client(ready.teacher_link), Client(ready.pupil_link)
+        key = own_boards(teacher)["lane"]
+        teacher.post("assign", boards=[key, "turtles/ice-gate"])
+        pupil.hand_in("forward forward left forward", "Maya")
+        lane.write_text(f'title = "Track"\n{LANE}')
+        assert own_boards(teacher) == {"Track": key}
+        assert pupil.act("next-board")["key"] == "turtles/ice-gate"
+
+
+def test_what_the_teacher_deletes_by_hand_stays_deleted_and_can_be_saved_again(tmp_path):
+    with serving(LANE, tmp_path) as ready:
+        teacher = Client(ready.teacher_link)
+        drawing = teacher.ask("drawing")[1]["drawing"] | {"title": "Ours"}
+        teacher.post("keep", **drawing)
+        Client(ready.pupil_link).hand_in("left", "Maya")
+        for path in ("ours.toml", "own/001-Maya.txt"):
+            (tmp_path / path).unlink()
+        teacher.post("keep", **drawing)
+        teacher.post("class", do="make-folder")
+    assert ((tmp_path / "ours.toml").exists(), list(tmp_path.rglob("*.txt"))) == (True, [])
+
+
+def test_a_hand_in_that_failed_is_shown_until_one_succeeds(tmp_path):
+    (tmp_path / "own").write_text("A file is where the board's folder must go.")
+    with serving(LANE, tmp_path) as ready:
+        teacher, pupil = Client(ready.teacher_link), Client(ready.pupil_link)
+        pupil.lay("left")
+        assert pupil.refused("hand-in") == "cannot-write"
+        pupil.lay("left")
+        assert "own" in teacher.state["folder_trouble"]
+        (tmp_path / "own").unlink()
+        pupil.act("hand-in")
+        assert teacher.state["folder_trouble"] is None
+
+
+def test_neither_the_clock_nor_the_computer_plays_by_itself_after_a_restart(tmp_path):
+    with serving(LANE, tmp_path, mats=2) as ready:
+        teacher = Client(ready.teacher_link)
+        teacher.post("choose", key="witbots/first-fetch", timer=True)
+    lesson = json.loads((path := tmp_path / ".class" / "lesson.json").read_text("utf-8"))
+    lesson["mats"][1] = {"key": "rotodo/small-duel", "rivals": {"computer": "grey"}}
+    path.write_text(json.dumps(lesson))
+    with serving(LANE, tmp_path, mats=2) as ready:
+        teacher = Client(ready.teacher_link)
+        timed, opposed = teacher.at_rest(0), teacher.at_rest(1)
+        assert (timed["game"]["timer"]["waits"], timed["game"]["seconds_left"]) == (True, None)
+        assert (opposed["trouble"]["code"], opposed["game"]["turns"]) == ("stopped", 0)
+        teacher.act("continue", mat=1)
+        teacher.desk_when(lambda desk: desk["game"]["turns"] == 1, mat=1)

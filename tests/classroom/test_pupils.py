@@ -1,13 +1,20 @@
 """Who is in the class, who holds a tablet, and what each is set to do."""
 
+import asyncio
 import json
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robodrive.classroom import limits, tablets, ways_back
+from robodrive.classroom import folder, limits, tablets, ways_back
 from robodrive.classroom.hand_ins import hand_in_from
+from robodrive.classroom.lesson import Classroom
 from robodrive.classroom.names import class_list, tidy_name
 from robodrive.errors import InputError
 from tests.support.classroom import Client, eventually, serving
@@ -98,11 +105,36 @@ def test_a_childs_cards_follow_them_to_another_tablet(room):
     assert (first.cards, first.state["name"]) == ("left", "Maya")
     first.act("hand-in")
     second.lay("right")
-    assert second.act("name", name="Maya")["mats"][0]["game"]["rows"][0]["cards"] == ["right"]
-    second.act("bring-back")
+    assert second.act("name", name="Maya")["way_back"]
     second.lay("laser")
+    assert first.cards == "left laser"
     assert (second.cards, second.act("hand-in")["place"]) == ("left laser", 1)
     assert teacher.waiting == ["Maya"]
+
+
+def test_a_typed_name_finds_its_newest_cards_on_a_tablet_that_was_never_put_down(room):
+    _, first, second, _ = room
+    for tablet, card in [(first, "left"), (second, "right")]:
+        tablet.act("name", name="Sam")
+        tablet.lay(card)
+    assert first.cards == "left", "there may be two Sams"
+    first.act("name", name="Sam")
+    assert first.cards == "left right"
+
+
+def test_cards_that_give_way_to_a_name_can_be_had_back(room):
+    _, first, second, third = room
+    first.hand_in("left", "Maya")
+    second.lay("right")
+    second.act("name", name="Maya")
+    assert (second.cards, second.act("bring-back")["name"], second.cards) == (
+        "left",
+        "Maya",
+        "right",
+    )
+    third.hand_in("laser", "Omar")
+    third.act("hand-in", name="Maya")
+    assert (third.cards, third.act("bring-back")["name"], third.cards) == ("laser", "Maya", "right")
 
 
 def test_a_tablet_asks_who_holds_it_after_a_break_and_an_old_one_makes_room(room, monkeypatch):
@@ -130,6 +162,67 @@ def test_renaming_reaches_the_files_the_queue_and_the_tablet(room, tmp_path):
     assert "Maya" not in everything_in(tmp_path)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"do": "rename", "name": "Sam", "text": "Samuel"},
+        {"do": "merge", "name": "Sam", "text": "Sami"},
+        {"do": "add", "text": "Sam\nSami"},
+        {"do": "erase", "name": "Sam"},
+    ],
+    ids=lambda change: change["do"],
+)
+def test_undoing_a_change_leaves_each_child_their_own_work(room, change):
+    teacher, sam, sami, third = room
+    sam.hand_in("left", "Sam")
+    sam.lay("left")
+    sami.hand_in("right", "Sami")
+    teacher.act("next-pupil")
+    teacher.post("class", **change)
+    sami.hand_in("laser")
+    for tablet in (sam, sami):
+        tablet.act("next-child")
+    teacher.act("bring-back")
+    assert rows(teacher) == {"Sam": 1, "Sami": 2}
+    assert "Sam" in (*teacher.waiting, teacher.state["mats"][0]["pupil"])
+    for name, cards in [("Sam", "left left"), ("Sami", "laser")]:
+        third.act("name", name=name)
+        assert third.cards == cards
+
+
+def test_a_file_that_is_erased_and_brought_back_keeps_its_date(room, tmp_path):
+    teacher, tablet, *_ = room
+    tablet.hand_in("left", "Maya")
+    (old := tmp_path / "own" / "007-Bo.txt").write_text("# pupil: Bo\nleft\n")
+    os.utime(old, (0, datetime(2026, 3, 4).timestamp()))
+    teacher.post("class", do="erase", name="Bo")
+    teacher.act("dismiss")
+    teacher.act("let-go")
+    teacher.act("bring-back")
+    (cell,) = teacher.ask("progress")[1]["pupils"][0]["boards"].values()
+    assert (cell["file"], cell["first"]) == ("own/007-Bo.txt", "2026-03-04T00:00:00")
+
+
+def test_a_hand_in_that_is_being_written_is_renamed_with_the_rest(room, monkeypatch):
+    teacher, tablet, *_ = room
+    tablet.hand_in("left", "Mya")
+    write, writing = folder.write_atomically, threading.Event()
+
+    def slowly(path, text):
+        if path.suffix == ".txt" and not writing.is_set():
+            writing.set()
+            time.sleep(0.3)
+        write(path, text)
+
+    monkeypatch.setattr(folder, "write_atomically", slowly)
+    monkeypatch.setattr(Classroom, "look_at_folder", lambda _: asyncio.sleep(0))
+    with ThreadPoolExecutor() as elsewhere:
+        elsewhere.submit(tablet.hand_in, "right")
+        assert writing.wait(30)
+        teacher.post("class", do="rename", name="Mya", text="Maya")
+    assert (rows(teacher), teacher.waiting) == ({"Maya": 2}, ["Maya"])
+
+
 def test_merging_gives_one_pupil_all_the_work(room):
     teacher, first, second, _ = room
     first.hand_in("left", "Maya")
@@ -152,7 +245,7 @@ def test_erasing_leaves_no_trace_on_disk_and_can_be_undone_for_a_while(room, tmp
     assert "maya" not in everything_in(tmp_path).lower()
     assert (rows(teacher), teacher.waiting, first.cards) == ({"Omar": 1}, ["Omar"], "")
     teacher.act("bring-back")
-    assert (rows(teacher), teacher.waiting) == ({"Maya": 2, "Omar": 1}, ["Omar", "Maya"])
+    assert (rows(teacher), teacher.waiting) == ({"Maya": 2, "Omar": 1}, ["Maya", "Omar", "Maya"])
     first.act("name", name="Maya")
     assert first.cards == "laser"
     teacher.post("class", do="erase", name="Maya")
@@ -186,6 +279,14 @@ def test_each_child_goes_through_a_run_of_boards_at_their_own_pace(room):
     assert (quick.state["key"], slow.state["key"]) == (RUN[1], RUN[0])
     assert other.act("name", name="Maya")["key"] == RUN[1]
     assert teacher.ask("assign", {"boards": [RUN[0], "witbots/first-fetch"]})[0] == 409
+
+
+def test_a_child_with_no_name_does_not_skip_the_boards_that_the_last_one_won(room):
+    teacher, tablet, *_ = room
+    teacher.post("assign", boards=[teacher.state["key"], RUN[0]])
+    assert tablet.hand_in(WINNING)["next_board"]
+    state = tablet.act("next-child")
+    assert (state["run"]["place"], state["next_board"]) == (1, False)
 
 
 def test_a_pupils_own_board_and_hints_outrank_the_classs(room):

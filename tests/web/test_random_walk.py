@@ -130,8 +130,7 @@ class Walk:
 
     def pass_on(self):
         self.tap(button(self.page, "Next child"))
-        free = [name for name in NAMES if name == self.name or name not in self.holders.values()]
-        self.holders[self.page] = self.chance.choice(free)
+        self.holders[self.page] = self.chance.choice(NAMES)  # Perhaps on two tablets at once.
         self.tap(button(self.page, self.holders[self.page]))
 
     def reload(self):
