@@ -76,7 +76,6 @@ class Assigner:
                 board, Settings(0, rivals.timer, rivals.computer, rivals.level)
             )  # Or refuse.
         before, boards_before = {n: floor.mats[n].record for n in mats}, lesson.assignment.boards
-        in_use = any(floor.mats[n].is_in_use and not floor.mats[n].pupil for n in mats)
         await floor.lay_out({index: floor.new_game(key, rivals) for index in mats})
         self._course.hold(key)
         if rivals:
@@ -87,10 +86,8 @@ class Assigner:
             await floor.go_to(before)
             lesson.assignment.boards = boards_before
 
-        had_turns = any(record.game.turns and not record.pupil for record in before.values())
-        if in_use or had_turns or (for_class and len(boards_before) > 1):
-            message = Message("classroom.board-is-now", title=board.shown_title)
-            self._ways_back.offer(message, undo, *mats)
+        message = Message("classroom.board-is-now", title=board.shown_title)
+        self._ways_back.offer(message, undo, *mats)
 
 
 def _change(assignment: Assignment, boards: list[str] | None, hints: bool | None) -> None:

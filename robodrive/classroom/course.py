@@ -23,6 +23,7 @@ from robodrive.render.art.catalogue import emblem
 from robodrive.render.page.frames import Animator, Json, describe_board
 from robodrive.text import Message
 
+_VERSIONS_KEPT = 20
 _PLAYED = f"{RECORDS}/boards"
 """Holds KEY/NAME.toml for each own board that was set, so that no edit changes a game under way."""
 
@@ -85,6 +86,8 @@ class Course:
 
     def __init__(self, folder: ClassFolder, lesson: LessonRecord) -> None:
         self.unreadable: list[Problem] = []
+        self.revision = 0
+        """Goes up whenever a board is saved or removed."""
         self._folder, self._lesson = folder, lesson
         self._bundled = {board.name: board for board in bundled_boards()}
         self._bundled_texts = {board.text: name for name, board in self._bundled.items()}
@@ -186,6 +189,8 @@ class Course:
                 self._lesson.board_keys[f"own-{digest(board.text)}"] = old
             else:
                 self._hide(old)
+                versions = self._lesson.earlier_versions
+                versions[key] = [old, *versions.get(old, ())][:_VERSIONS_KEPT]
         self._put(file, replace(board, name=file))
         return self.key_of(board), way_back
 
@@ -257,6 +262,7 @@ class Course:
     def _put(self, file: str, board: Board | None) -> None:
         self._folder.put(file, board.text if board else None)
         self._files.pop(file, None)
+        self.revision += 1
         if board:
             self._files[file] = board
             self._know(board)

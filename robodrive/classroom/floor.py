@@ -6,7 +6,7 @@ import asyncio
 import secrets
 from collections.abc import Callable, Mapping
 
-from robodrive.classroom.course import Course
+from robodrive.classroom.course import Course, describe
 from robodrive.classroom.mat_table import MatTable
 from robodrive.classroom.mats import fitted
 from robodrive.classroom.queue import Queue
@@ -170,6 +170,7 @@ class Floor:
         following = self._course.after(mat.key) if with_class else assignment.after(mat.key)
         waiting = self._next_for(index, anywhere=True)
         return mat.view() | {
+            "board": describe(self._course.find(mat.key)),
             "next": following
             and {
                 "key": following,

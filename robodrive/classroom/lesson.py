@@ -274,7 +274,8 @@ class Classroom:
         self.changes()
         called = [mat.pupil.number for mat in self.mats if mat.pupil and mat.owes_a_go]
         waiting, assignment = [each.number for each in self.queue.waiting], self.record.assignment
-        news = (called, waiting, assignment.boards, assignment.hints, self.record_book.revision)
+        revisions = self.record_book.revision, self.course.revision
+        news = (called, waiting, assignment.boards, assignment.hints, revisions)
         if news != self._tablets_were_told:
             self._tablets_were_told = news
             for tablet in self.tablets:

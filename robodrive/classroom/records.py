@@ -120,6 +120,8 @@ class LessonRecord(Record):
     """Those that were removed from Boards, but of which the folder still has a copy."""
     board_keys: dict[str, str] = {}
     """A board keeps its key when only its words are edited: that key, by the one of its text."""
+    earlier_versions: dict[str, list[str]] = {}
+    """For an edited board, the keys of those that it was saved over, the latest first."""
     link: Link | None = None
 
 

@@ -9,7 +9,6 @@ from dataclasses import asdict
 from functools import partial
 
 from robodrive.classroom import limits
-from robodrive.classroom.course import describe
 from robodrive.classroom.requests import Action
 from robodrive.control.controller import Controller, News, Pieces, SearchFailed
 from robodrive.control.live_game import FROG, MAIN, AnyGame, Choice, HasOpponent, not_now
@@ -69,7 +68,6 @@ class Table:
         controller, game = self.controller, self.game
         return {
             "key": self.key,
-            "board": describe(game.board),
             "won": self.people_have_won,
             "game": {
                 "game": game.board.game,

@@ -73,7 +73,7 @@ class Tablet:
         record, assignment = self.record, self.assignment
         if record.key not in assignment.boards:
             *earlier, last = assignment.boards
-            record.key = next((key for key in earlier if not self._has_won(key)), last)
+            record.key = next((key for key in earlier if not self.has_won(key)), last)
         if self._table and self._table.key != record.key:
             self.close()
         if not self._table:
@@ -88,7 +88,7 @@ class Tablet:
         """In a run of boards, a child goes on by handing in a win."""
         key = self.table.key
         following = self.assignment.after(key)
-        return following if following and self._has_won(key) else None
+        return following if following and self.has_won(key) else None
 
     def is_held_by(self, name: str) -> bool:
         return self.record.holder is not None and folded(self.record.holder) == folded(name)
@@ -196,14 +196,17 @@ class Tablet:
 
     @property
     def _work(self) -> Work:
-        return self.record.works.get(self.record.key or "", Work())
+        """At a board that the teacher has just changed, that is the work on its last version."""
+        key, works = self.record.key or "", self.record.works
+        versions = (key, *self._shared.lesson.earlier_versions.get(key, ()))
+        return next((works[each] for each in versions if each in works), Work())
 
     def _keep(self, work: Work, key: str | None = None) -> None:
         key = key or self.record.key
         assert key
         self.record.works[key] = work.model_copy(update={"changed_s": time.time()})
 
-    def _has_won(self, key: str) -> bool:
+    def has_won(self, key: str) -> bool:
         """With no name, only this child's wins count, and not all that the tablet has seen."""
         if not self.record.holder:
             return key in self.record.wins

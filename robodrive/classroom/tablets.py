@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 
 from robodrive.classroom import limits
+from robodrive.classroom.course import describe
 from robodrive.classroom.floor import Floor
 from robodrive.classroom.folder import ClassFolder
 from robodrive.classroom.names import folded, tidy_name
@@ -72,7 +73,8 @@ class Tablets:
     def view(self, tablet: Tablet) -> Json:
         """It holds the class's names, and nothing else about any other child."""
         table, record, pupils = tablet.table, tablet.record, self._shared.pupils
-        mat, boards, holder = table.view(), tablet.assignment.boards, pupils.find(record.holder)
+        mat = table.view() | {"board": describe(self._shared.course.find(table.key))}
+        boards, holder = tablet.assignment.boards, pupils.find(record.holder)
         here = set(map(folded, record.earlier_holders))
         names = [pupil for pupil in pupils.all if pupil.listed or folded(pupil.name) in here]
         ticket, call = self._ticket_of(tablet), self._call_for(tablet)
@@ -91,6 +93,7 @@ class Tablets:
             "ask_name": is_stale if holder else any(pupil.listed for pupil in names),
             "place": self._queue.place_of(ticket) if ticket and is_waiting else None,
             "mended": ticket is not None and table.work not in (None, ticket.cards),
+            "win_to_hand_in": table.people_have_won and not tablet.has_won(table.key),
             "called": call is not None,
             "call": call,
             "run": {"place": boards.index(table.key) + 1, "length": len(boards)},

@@ -12,7 +12,7 @@ from robodrive.render.page.frames import Json
 from robodrive.text import Message, Text
 
 _MOST = 30
-_LASTS_S = 1800.0
+_LASTS_S = 600.0
 Undo = Callable[[], Awaitable[None] | None]
 
 

@@ -56,7 +56,7 @@ def test_a_class_folder_of_format_1_brings_its_lesson_back(tmp_path):
         assert [row["cards"] for row in desk["game"]["rows"]] == [["?"] * 4, ["dash"]]
         assert (state["board"]["title"], state["folder_warnings"]) == ("Our lane", [])
         assert (teacher.waiting, state["names"]) == (["Zoë", "Omar"], ["Omar", "Wen", "Zoë"])
-        assert ready.pupil_link.endswith("/xyp99h564p/")
+        assert ready.pupil_link.endswith("/u2asy34t2j/")
         assert ready.classroom.course.won == {"turtles/first-steps"}
         assert (omar.cards, omar.state["run"]["length"]) == ("left forward", 2)
         assert omar.refused("hint") == "not-now"

@@ -129,6 +129,43 @@ def test_children_share_a_tablet_and_keep_their_names_and_cards(browser, tmp_pat
         expect_cards(tablet, 4)
 
 
+def test_a_name_cannot_be_typed_over_another_childs_cards(browser, tmp_path):
+    with lesson(browser, "first-steps", tmp_path) as (ready, teacher, tablet):
+        box = tablet.get_by_label("Your name")
+        press(tablet, *["Lay forward", "Run"] * 2)
+        expect(tablet.get_by_role("status")).to_have_text("You won! Now hand it in.")
+        box.fill("Finn")
+        box.press("Enter")
+        expect(box).not_to_be_editable()
+        tap(box)
+        box.fill("Ella")
+        press(tablet, "That is me")
+        expect_notice(tablet, "lay a card")
+        press(teacher, "Progress")
+        expect(teacher.locator(".idle")).to_have_text("Nothing handed in: Ella, Finn")
+        press(teacher, "Class list")
+        teacher.get_by_role("textbox").fill("Gus")
+        press(teacher, "Boards", "Progress", "Add pupils")
+        press(tablet, "Next child", "Back to the game", "Lay left", "Hand in", "Gus", "Hand in")
+        assert eventually(lambda: Client(ready.teacher_link).waiting) == ["Gus"]
+
+
+def test_editing_the_board_in_play_reaches_tablets_and_leaves_their_cards(browser, tmp_path):
+    (tmp_path / "lane.toml").write_text(LANE)
+    with lesson(browser, LANE, tmp_path) as (_, teacher, tablet):
+        lay(tablet, "left right")
+        press(teacher, "Edit")
+        teacher.get_by_label("Title").fill("Track")
+        press(teacher, "Save")
+        expect(tablet.get_by_role("heading")).to_have_text("Track")
+        press(teacher, "Back to the game", "Edit", "stone wall", "Square b2", "Play it")
+        expect(tablet.get_by_label("stone wall on b2")).to_be_visible()
+        expect_cards(tablet, 2)
+        press(teacher, "Undo that")
+        expect(tablet.get_by_label("stone wall on b2")).to_have_count(0)
+        expect_cards(tablet, 2)
+
+
 def test_a_child_taps_their_picture_and_goes_on_at_their_own_pace(browser, tmp_path):
     with lesson(browser, LANE, tmp_path) as (_, teacher, tablet):
         press(teacher, "Progress")
@@ -221,7 +258,7 @@ def test_next_board_leaves_another_mats_game_alone(browser, tmp_path):
         press(teacher, *["Lay forward", "Run"] * 2, "Next board")
         for page in (teacher, tablet):
             expect(page.get_by_role("heading")).to_have_text("Round the corner")
-        press(teacher, "Mat 2: free", "Lay forward", "Run")
+        press(teacher, "Mat 2: in play", "Lay forward", "Run")
         expect_notice(teacher, "Beep wins!")
         press(teacher, "Next board")
         expect(teacher.get_by_role("heading")).to_have_text("Round the corner")

@@ -28,7 +28,7 @@ pytestmark = [
 GATE = turtles_board(". . . J/. I . .")
 WINNING = "laser forward forward forward left forward"
 HAND_IN_AT_THE_SIGNAL = """() => {
-  fetch("the-signal").then(() => document.querySelector("form [type=submit]").click());
+  fetch("the-signal").then(() => document.querySelector(".hand-in").click());
 }"""
 
 

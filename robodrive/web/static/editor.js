@@ -64,7 +64,7 @@ class Editor {
       return field(say(id), html("input", { value: data[key], maxlength, oninput }));
     };
     const texts = [text("web.title", "title", 60), text("web.advice", "hint", 300)];
-    const parts = [this.verdict, this.tools, texts, this.sweeping, this.fileTools(), this.actions];
+    const parts = [this.verdict, this.fileTools(), this.tools, texts, this.sweeping, this.actions];
     const side = html("div", { class: "side column" }, parts);
     show(this.parent, html("div", { class: "editor split" }, this.canvas, side));
     this.changed();
@@ -85,7 +85,7 @@ class Editor {
       select("web.open-board", choices, key, (other) => editorSheet(this.parent, other)),
       button("web.save-a-copy", null, () => this.save(null), { why }),
       button("web.download-board", null, () => this.save(key, download)),
-      button("web.remove-board", "icon-clear", remove, { why }),
+      button("web.remove-board", null, remove, { why }),
     );
   }
 

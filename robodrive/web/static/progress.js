@@ -10,6 +10,9 @@ import { act, changeClass, explained, store, toast } from "./store.js";
 const NAME_LETTERS = 30;
 const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "numeric" });
 
+/** A class list that has not been added yet outlasts a look at another sheet. */
+let pasted = "";
+
 /** A sheet. */
 export function progressSheet(parent) {
   const book = new Book(parent);
@@ -19,7 +22,7 @@ export function progressSheet(parent) {
 class Book {
   constructor(parent) {
     /** The pupil who is being changed, or true while a class list is being pasted. */
-    this.opened = null;
+    this.opened = pasted ? true : null;
     [this.top, this.panel] = [html("div", { class: "tabs" }), html("div")];
     const scrolls = { tabindex: 0, role: "region", "aria-label": say("web.progress") };
     this.table = html("div", { class: "grid", ...scrolls });
@@ -93,9 +96,13 @@ class Book {
   }
 
   listPanel() {
-    const box = html("textarea", { rows: 6, "aria-label": say("web.class-list") });
+    const box = html("textarea", { rows: 6, "aria-label": say("web.class-list") }, pasted);
+    box.addEventListener("input", () => (pasted = box.value));
     const add = async () => {
-      if (await changeClass("add", "", box.value)) this.draw((this.opened = null));
+      if (await changeClass("add", "", box.value)) {
+        [pasted, this.opened] = ["", null];
+        this.draw();
+      }
     };
     const addButton = button("web.add-pupils", "icon-done", add, { kind: "go" });
     return html(

@@ -3,8 +3,9 @@
 import { byId, html, picture, show, showIfChanged } from "../common/dom.js";
 import { button, tab } from "../common/widgets.js";
 import { say } from "../common/words.js";
+import { playback } from "./playback.js";
 import { closeSheet, openSheet, sheet } from "./sheet.js";
-import { act, change, showStatus, store } from "./store.js";
+import { act, change, showStatus, store, toast } from "./store.js";
 
 const NAME_LETTERS = 30;
 
@@ -18,23 +19,31 @@ const newNameBox = () =>
   });
 
 const askName = () => openSheet("web.who-are-you", namesSheet);
+/** Once it holds a name, it cannot be typed over: the cards on the table are that child's. */
 const nameBox = newNameBox();
+nameBox.addEventListener("click", () => nameBox.readOnly && askName());
 const face = html("span", { class: "row" });
 const form = html(
   "form",
-  { class: "row", onsubmit: handIn },
+  { class: "row", onsubmit: giveName },
   face,
   nameBox,
-  button("web.hand-in", "icon-class", null, { type: "submit", kind: "hand-in" }),
+  button("web.hand-in", "icon-class", handIn, { kind: "hand-in" }),
   button("web.next-child", "icon-swap", nextChild, { kind: "next-child" }),
 );
 
-/** The stamp is read once earlier taps have been answered, so it is that of the cards on show. */
-function handIn(event) {
+function giveName(event) {
   event.preventDefault();
-  const name = nameBox.value.trim();
   nameBox.blur();
-  change("act", () => ({ do: "hand-in", name, stamp: store.mat.stamp }));
+  if (!nameBox.readOnly) act("name", { name: nameBox.value });
+}
+
+/** The stamp is read once earlier taps have been answered, so it is that of the cards on show. */
+function handIn() {
+  const name = nameBox.readOnly ? "" : nameBox.value.trim();
+  const { holder, ask_name: hasClassList } = store.state;
+  if (!holder && !name && hasClassList) askName(toast(say("web.name-first")));
+  else change("act", () => ({ do: "hand-in", name, stamp: store.mat.stamp }));
 }
 
 async function nextChild() {
@@ -64,9 +73,9 @@ function namesSheet(parent) {
     );
 }
 
-function status({ call, place, mended }) {
+function status({ call, place, mended, win_to_hand_in: hasWon }) {
   if (call) return say(call.mat ? "web.your-turn-at" : "web.your-turn", call);
-  if (!place) return "";
+  if (!place) return hasWon && !playback.current ? say("web.hand-in-your-win") : "";
   return mended ? say("web.handed-in-changed") : say("web.handed-in", { number: place });
 }
 
@@ -87,7 +96,8 @@ export function drawPupil() {
   const { holder, solo, ask_name: asked, call, mended } = store.state;
   const before = shown;
   shown = { name: holder?.name ?? "", asked };
-  if (shown.name !== before.name) nameBox.value = shown.name;
+  if (shown.name !== before.name)
+    Object.assign(nameBox, { value: shown.name, readOnly: Boolean(holder) });
   showIfChanged(face, holder, () => {
     const words = { label: "", "aria-label": say("web.who-are-you") };
     return button(

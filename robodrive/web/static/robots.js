@@ -29,11 +29,12 @@ export function drawRobots({ robots, simulated, asks_cues: asksCues }) {
   ]);
 }
 
-function matLabel({ trouble, cue, pupil, busy }, index) {
+function matLabel({ trouble, cue, pupil, busy, game }, index) {
   const number = index + 1;
   if (trouble || cue) return say(trouble ? "web.mat-stopped" : "web.mat-cue", { number });
   if (pupil) return say("web.mat-pupil", { number, pupil });
-  return say(busy ? "web.mat-busy" : "web.mat-free", { number });
+  if (busy) return say("web.mat-busy", { number });
+  return say(game.turns > 0 && !game.ended ? "web.mat-in-play" : "web.mat-free", { number });
 }
 
 function chooseMat(index) {

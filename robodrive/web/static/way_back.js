@@ -43,7 +43,12 @@ export function drawWayBack() {
       html("b", {}, way.text),
       button("web.bring-back", "icon-undo", () => act("bring-back", { number: way.number })),
       store.isTeacher &&
-        button("web.let-go", "icon-clear", () => act("let-go", { number: way.number }), bare("web.let-go")),
+        button(
+          "web.let-go",
+          "icon-clear",
+          () => act("let-go", { number: way.number }),
+          bare("web.let-go"),
+        ),
     );
   });
 }
