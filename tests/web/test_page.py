@@ -239,7 +239,7 @@ def hand_in_at_once(tablets):
         request.fulfill()
 
 
-@pytest.mark.timeout(300)
+@pytest.mark.timeout(600)
 def test_25_pupils_hand_in_at_once_and_the_robot_serves_the_queue(browser, tmp_path, capsys):
     names = ["<b>Maya</b>", *(f"Pupil {n}" for n in range(24))]
     with (

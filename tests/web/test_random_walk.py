@@ -70,6 +70,7 @@ class Walk:
         model = self.model
         for page, name in self.holders.items():
             expect(page.locator("#offline")).to_be_hidden()
+            expect(page.locator("#play")).to_be_visible()
             expect(page.get_by_role("heading")).to_have_text(model.board)
             expect(page.get_by_label("Your name")).to_have_value(name)
             eventually(lambda page=page, name=name: on_screen(page) == model.work(name))
