@@ -19,6 +19,7 @@ from robodrive.status import Status
 from robodrive.text import Message, Text, listed
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COLUMN_GAP = 2
 _NO_WRAPPING = 100_000
 
 
@@ -92,18 +93,22 @@ def passed_over(paths: Sequence[str], why: Text, most: int = 10) -> None:
 
 
 def say_table(rows: Iterable[Sequence[Text]]) -> None:
+    from rich.cells import cell_len
     from rich.console import Console
+    from rich.segment import Segment, Segments
     from rich.table import Table
 
-    table = Table.grid(padding=(0, 2))
-    # Each column is one tall cell, which rich lays out several times faster than many rows.
-    columns = zip(*rows, strict=True)
-    table.add_row(*("\n".join(map(_one_line, column)) for column in columns))
-    # Scripts read these lines, so none is wrapped, and users' brackets and colons stay text.
-    console = Console(width=_NO_WRAPPING, markup=False, emoji=False, highlight=False)
+    columns = [list(map(_one_line, column)) for column in zip(*rows, strict=True)]
+    table = Table.grid()
+    for column in columns:
+        table.add_column(width=max(map(cell_len, column)) + _COLUMN_GAP)
+    # Each column is one tall cell of plain segments. So users' brackets and colons stay text, and
+    # rich lays it out several times faster than many rows.
+    table.add_row(*(Segments([Segment("\n".join(column))], new_lines=True) for column in columns))
+    console = Console(width=_NO_WRAPPING)  # Scripts read these lines.
     for line in console.render_lines(table, pad=False):
         say("".join(segment.text for segment in line).rstrip())
 
 
 def _one_line(cell: Text) -> str:
-    return harmless(cell).replace("\n", " ")
+    return harmless(cell).replace("\n", " ").replace("\t", " ")

@@ -63,12 +63,18 @@ class Game:
         return Path(__file__).with_name(self.name)
 
     def has(self, part: PartName) -> bool:
-        return (self.folder / part).is_dir() or (self.folder / f"{part}.py").is_file()
+        return _has_module(self.name, part)
 
     def part(self, part: PartName, kind: type[PartT]) -> PartT:
         found = importlib.import_module(f"{__name__}.{self.name}.{part}").PART
         assert isinstance(found, kind)
         return found
+
+
+@cache
+def _has_module(game: str, module: str) -> bool:
+    path = Path(__file__).with_name(game) / module
+    return path.is_dir() or path.with_suffix(".py").is_file()
 
 
 @cache
