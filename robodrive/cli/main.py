@@ -104,6 +104,7 @@ def run_cli(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     output.survive_any_encoding()
+    gc.set_threshold(20_000)  # By default, a tenth of a class's `check` is a search for garbage.
     status = run_cli()
     gc.freeze()  # Or Python would search all that is loaded for garbage, only to exit.
     sys.exit(int(status))
