@@ -223,6 +223,33 @@ def test_a_hand_in_that_is_being_written_is_renamed_with_the_rest(room, monkeypa
     assert (rows(teacher), teacher.waiting) == ({"Maya": 2}, ["Maya"])
 
 
+def test_no_rename_and_no_undoing_writes_over_another_program(room, tmp_path):
+    teacher, tablet, *_ = room
+    tablet.hand_in("left", "Maya")
+    (tmp_path / "own" / "001-Mya.txt").write_text("# pupil: Mya\nright\n")
+    teacher.post("class", do="merge", name="Mya", text="Maya")
+    assert rows(teacher) == {"Maya": 2}
+    teacher.post("class", do="erase", name="Maya")
+    tablet.hand_in("laser", "Maya")
+    teacher.act("bring-back")
+    assert rows(teacher) == {"Maya": 3}
+
+
+def test_an_old_game_is_not_offered_once_a_new_one_has_been_run(room):
+    teacher, *_ = room
+    teacher.lay("left")
+    assert teacher.act("clear")["way_back"]
+    teacher.lay("right")
+    assert not teacher.act("run")["way_back"]
+
+
+def test_a_list_that_is_too_long_adds_nobody(room, monkeypatch):
+    teacher, *_ = room
+    monkeypatch.setattr(limits, "NAMES", 2)
+    assert teacher.ask("class", {"do": "add", "text": "Ann, Bo, Cy"})[0] == 413
+    assert teacher.state["names"] == []
+
+
 def test_merging_gives_one_pupil_all_the_work(room):
     teacher, first, second, _ = room
     first.hand_in("left", "Maya")
