@@ -8,9 +8,6 @@ import json
 import re
 import string
 
-from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
-
 from robodrive.files.board import bundled_boards
 from robodrive.text import catalogue
 
@@ -60,6 +57,10 @@ def english_left_in(shown, allowed=()):
 
 def install(folder):
     """Returns the variables that choose it."""
+    # Here, since the first lesson under Wine imports this module, and has only robodrive.
+    from babel.messages.catalog import Catalog
+    from babel.messages.mofile import write_mo
+
     entries = dict(catalogue.entries())
     for board in bundled_boards():
         entries |= {f"title.{board.name}": board.title, f"advice.{board.name}": board.hint}
