@@ -95,8 +95,14 @@ function onKey(event) {
 }
 
 document.addEventListener("keydown", onKey);
-// What was tapped must not keep the focus, or Enter would press it again instead of running.
-byId("play").addEventListener("click", (event) => event.detail && document.activeElement?.blur());
+
+/** What was tapped must not keep the focus, or Enter would press it again instead of running. */
+function dropFocus(event) {
+  if (event.detail && byId("play").contains(event.target)) document.activeElement?.blur();
+}
+
+// On the window, so that it also hears the clicks that taps.js drops.
+window.addEventListener("click", dropFocus, { capture: true });
 
 // Stop acts as soon as it is touched. A click with no pointer comes from the keyboard.
 byId("stop").addEventListener("pointerdown", stop);

@@ -1,6 +1,7 @@
 // Dragging a card by finger or mouse. Browsers' own drag and drop does not work by touch.
 
 import { html } from "../common/dom.js";
+import { samePartAt } from "./taps.js";
 
 const SLACK_PX = 8;
 
@@ -48,9 +49,9 @@ export const draggable = (onDrop) => (down) => {
     mark(targetAt(x, y));
   });
   on("pointercancel", finish);
-  on("pointerup", ({ clientX: x, clientY: y }) => {
+  on("pointerup", (up) => {
     finish();
     // A wobbly tap that ends where it began is still a tap.
-    if (ghost && !card.contains(document.elementFromPoint(x, y))) onDrop(targetAt(x, y));
+    if (ghost && !samePartAt(up, card)) onDrop(targetAt(up.clientX, up.clientY));
   });
 };

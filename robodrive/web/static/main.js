@@ -17,7 +17,7 @@ import { closeSheet, openSheet, sheet } from "./sheet.js";
 import { drawStage } from "./stage.js";
 import { explained, receive, showContact, store } from "./store.js";
 import { drawTable } from "./table.js";
-import { ignoreDoubleTaps } from "./taps.js";
+import { watchTaps } from "./taps.js";
 import { drawWayBack } from "./way_back.js";
 
 async function saveGame() {
@@ -67,5 +67,5 @@ store.redraw = () => {
   sheet.update?.();
 };
 
-ignoreDoubleTaps();
+watchTaps();
 watch(receive, (trouble) => showContact("listening", trouble));
