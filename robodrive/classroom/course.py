@@ -189,8 +189,7 @@ class Course:
                 self._lesson.board_keys[f"own-{digest(board.text)}"] = old
             else:
                 self._hide(old)
-                versions = self._lesson.earlier_versions
-                versions[key] = [old, *versions.get(old, ())][:_VERSIONS_KEPT]
+                self._lesson.earlier_versions[key] = self._lesson.versions_of(old)[:_VERSIONS_KEPT]
         self._put(file, replace(board, name=file))
         return self.key_of(board), way_back
 

@@ -121,8 +121,14 @@ class LessonRecord(Record):
     board_keys: dict[str, str] = {}
     """A board keeps its key when only its words are edited: that key, by the one of its text."""
     earlier_versions: dict[str, list[str]] = {}
-    """For an edited board, the keys of those that it was saved over, the latest first."""
+    """For an edited board, the keys of the versions that there were before, the latest first."""
     link: Link | None = None
+
+    def versions_of(self, key: str) -> list[str]:
+        """This key first. Later versions count too, since an edit can be undone."""
+        families = [(each, *earlier) for each, earlier in self.earlier_versions.items()]
+        related = (each for family in families if key in family for each in family)
+        return list(dict.fromkeys([key, *related]))
 
 
 class Work(BaseModel):

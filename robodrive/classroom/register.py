@@ -66,16 +66,23 @@ class Register:
         if old_name == kept.name:
             raise not_now(Message("classroom.merge-with-another"))
         old, files = self._take_off_the_register(old_name)
-        works = newest(kept.works, old.works)
+        in_hand = (each.record.works for each in self._tablets if each.is_held_by(kept.name))
+        before = newest(kept.works, *in_hand)
+        works = newest(before, old.works)
         self._pupils.put(kept.model_copy(update={"listed": True, "works": works}))
         moved, tickets = self._move_files(files, kept.name), self._tickets_of(old.name)
         for ticket in tickets:
             ticket.name, ticket.named = kept.name, False  # So that no later hand-in replaces it.
 
         def undo() -> None:
+            for tablet in self._tablets:
+                is_mixed = any(w in old.works.values() for w in tablet.record.works.values())
+                if tablet.is_held_by(kept.name) and is_mixed:
+                    tablet.put_down()
+                    self._tablets.keep(tablet)
             now = self._pupils.find_or_new(kept.name)
             own = {key: work for key, work in now.works.items() if work != old.works.get(key)}
-            self._pupils.put(now.model_copy(update={"works": newest(kept.works, own)}))
+            self._pupils.put(now.model_copy(update={"works": newest(before, own)}))
             self._put_back(old, files, moved)
             for ticket in tickets:
                 ticket.name, ticket.named = old.name, True

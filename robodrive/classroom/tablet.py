@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from robodrive.api.check import legal_trace
 from robodrive.classroom import limits
@@ -44,6 +45,13 @@ class Shared:
     searches: asyncio.Semaphore
 
 
+class _TakenAway(NamedTuple):
+    key: str
+    work: Work
+    wins: list[str]
+    """A child with no name needs these to be at that board of a run again."""
+
+
 class Tablet:
     def __init__(self, word: str, record: TabletRecord, shared: Shared) -> None:
         self.word = word
@@ -52,7 +60,7 @@ class Tablet:
         self.changes = Changes()
         self.seen_s: float | None = None
         """When it last asked for anything, since the server started."""
-        self.taken_away: Work | None = None
+        self.taken_away: _TakenAway | None = None
         """What one tap has just taken off the table."""
         self._shared = shared
         self._table: TabletTable | None = None
@@ -112,16 +120,25 @@ class Tablet:
         hints = before.hints + int(action.do == "hint" and not had_a_hint)
         self._keep(Work(game=SavedGame.of(table.game), hints=hints))
         if action.do in _TAKE_CARDS_AWAY and self._work.game != before.game:
-            self.taken_away = None if before.game.is_blank else before
+            self._offer_back(before)
         elif action.do == "run":
             self.taken_away = None
 
     def bring_back(self) -> None:
-        key, work = self.table.key, self.taken_away
-        if not work:
+        """Any cards that give way to them are offered back in their turn."""
+        if not (self.table and self.taken_away):  # A change of board withdraws the offer.
             raise not_now(Message("classroom.no-way-back"))
+        key, work, wins = self.taken_away
+        given_way = self._work_at(key, self.record.works)
         self.close()
         self._keep(work, key)
+        self.record.key, self.record.wins = key, list(dict.fromkeys([*wins, *self.record.wins]))
+        self._offer_back(given_way)
+
+    def give_back_to_holder(self) -> None:
+        """A child who clears a table and then gives another name has cleared somebody else's."""
+        if self.record.holder and self.table and self.taken_away and self._work.game.is_blank:
+            self.bring_back()
 
     def go_on(self) -> None:
         if not (key := self.next_board):
@@ -135,25 +152,33 @@ class Tablet:
         be had back.
         """
         record, key, on_table = self.record, self.table.key, self._work
-        nobodys = {} if record.holder else _not_blank(record.works)
+        nobodys = {} if record.holder else record.works
         self.put_down()
         others = [each for each in record.earlier_holders if folded(each) != folded(name)]
         record.holder, record.earlier_holders = name, [name, *others][:_HOLDERS_KEPT]
-        saved = _not_blank(works)
-        record.works = works | {each: work for each, work in nobodys.items() if each not in saved}
+        record.works = dict(works)
+        for each in nobodys:
+            laid = self._work_at(each, nobodys)
+            if self._work_at(each, works).game.is_blank and not laid.game.is_blank:
+                self._keep(laid, each)
         if keep_table:
             self._keep(on_table, key)
-        record.key = key if keep_table or key in nobodys else None
-        given_way = saved.get(key) if keep_table else nobodys.get(key)
-        if self.table.key == key and given_way and given_way.game != self._work.game:
-            self.taken_away = given_way
+        nobodys_here = self._work_at(key, nobodys)
+        record.key = key if keep_table or not nobodys_here.game.is_blank else None
+        if self.table.key == key:
+            self._offer_back(self._work_at(key, works) if keep_table else nobodys_here)
 
     def catch_up(self, works: dict[str, Work]) -> bool:
         """With what its holder has done elsewhere. Whether any of that was newer."""
-        before, on_table = self.record.works, self._work
+        before, on_table, offered = self.record.works, self._work, self.taken_away
         self.record.works = newest(works, before)
         if self._work.game != on_table.game:
             self.close()
+            # Another child may have cleared the table, on a tablet that still had this name.
+            if self._work.game.is_blank:
+                self._offer_back(on_table)
+            elif offered:
+                self._offer_back(offered.work)
         return self.record.works != before
 
     def put_down(self) -> None:
@@ -167,10 +192,11 @@ class Tablet:
 
     def pass_on(self) -> None:
         """With no name to find them by, the cards can be had back only here, and only now."""
-        key, work, was_named = self.table.key, self._work, bool(self.record.holder)
+        left = _TakenAway(self.table.key, self._work, self.record.wins)
+        was_named = bool(self.record.holder)
         self.put_down()
-        if self.table.key == key and not (was_named or work.game.is_blank):
-            self.taken_away = work
+        if not (was_named or left.work.game.is_blank):
+            self.taken_away = left
 
     def work_to_hand_in(self, stamp: str | None) -> tuple[str, Outcome]:
         table = self.table
@@ -191,15 +217,23 @@ class Tablet:
         if wins and ticket.key not in self.record.wins:
             self.record.wins.append(ticket.key)
         self.record.ticket, self.taken_away = ticket.number, None
-        if work := self.record.works.get(ticket.key):
+        if (work := self._work_at(ticket.key, self.record.works)) != Work():
             self._keep(work.model_copy(update={"hints": 0}), ticket.key)
 
     @property
     def _work(self) -> Work:
-        """At a board that the teacher has just changed, that is the work on its last version."""
-        key, works = self.record.key or "", self.record.works
-        versions = (key, *self._shared.lesson.earlier_versions.get(key, ()))
-        return next((works[each] for each in versions if each in works), Work())
+        return self._work_at(self.record.key or "", self.record.works)
+
+    def _work_at(self, key: str, works: dict[str, Work]) -> Work:
+        """At a board that the teacher has edited, the latest on any of its versions."""
+        found = (works[each] for each in self._shared.lesson.versions_of(key) if each in works)
+        return max(found, key=lambda work: work.changed_s, default=Work())
+
+    def _offer_back(self, work: Work) -> None:
+        """Cards that have just left this board's table."""
+        key = self.table.key
+        is_lost = not work.game.is_blank and work.game != self._work.game
+        self.taken_away = _TakenAway(key, work, []) if is_lost else None
 
     def _keep(self, work: Work, key: str | None = None) -> None:
         key = key or self.record.key
@@ -212,7 +246,3 @@ class Tablet:
             return key in self.record.wins
         hand_ins = self._shared.hand_ins
         return any(map(hand_ins.wins, hand_ins.of(self.name, key)))
-
-
-def _not_blank(works: dict[str, Work]) -> dict[str, Work]:
-    return {key: work for key, work in works.items() if not work.game.is_blank}

@@ -112,6 +112,8 @@ class Tablets:
         if tablet.is_held_by(name):
             tablet.catch_up(works)
         else:
+            tablet.give_back_to_holder()
+            self._share(tablet)
             tablet.pass_to(pupil.name, works, keep_table=keep_table)
 
     def _share(self, tablet: Tablet) -> None:
