@@ -178,7 +178,8 @@ def test_cards_are_laid_by_keyboard_and_by_dragging(browser, tmp_path):
     with serving(GATE, tmp_path) as ready, page_at(browser, ready.teacher_link) as page:
         expect(button(page, "Hint")).to_be_enabled()
         for key in ["ArrowUp", "ArrowLeft", "3", "x", "Backspace"]:
-            page.keyboard.press(key)
+            with page.expect_response("**/api/act"):
+                page.keyboard.press(key)
         expect_laid(page, "forward left right")
         cards = page.locator("[data-line=main] [data-laid]")
         button(page, "Lay laser").drag_to(cards.nth(1), target_position={"x": 14, "y": 20})

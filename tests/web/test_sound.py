@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from robodrive.files.bundled import solution_path
 from tests.render.test_replay import replay_of, scrub
-from tests.support.browser import TABLET, button, lay, page_at, press, run
+from tests.support.browser import TABLET, button, expect_notice, lay, page_at, press, run
 from tests.support.classroom import Client, serving
 from tests.support.games import turtles_board
 from tests.support.language import said
@@ -28,6 +28,11 @@ LISTEN = """() => {
     disconnect.call(this);
   };
 }"""
+WATCH_FOR_QUESTION_MARK = """() => {
+  const look = () => (window.wasPuzzled ||= Boolean(document.querySelector(".puzzled")));
+  new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+}"""
+"""It is shown too briefly for a test to poll for it."""
 RENDER = """async () => {
   const { NOISES, startNoise } = await import("./common/noises.js");
   const rendered = {};
@@ -72,9 +77,10 @@ def test_a_tablet_starts_muted_remembers_the_choice_and_plays_each_noise_once(br
         page.evaluate(LISTEN)
         expect(button(page, "Sound")).to_have_attribute("aria-pressed", "false")
         lay(page, "forward")
+        page.evaluate(WATCH_FOR_QUESTION_MARK)
         run(page)
-        expect(page.locator(".puzzled")).to_be_visible()
-        assert page.evaluate("tones") == 0
+        expect_notice(page, "No jewel yet")
+        assert page.evaluate("[window.wasPuzzled, tones]") == [True, 0]
         press(page, "Sound")
         page.reload()
         page.evaluate(LISTEN)

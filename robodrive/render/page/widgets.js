@@ -42,7 +42,8 @@ export function select(id, choices, chosen, set) {
 
 export function checkbox(id, checked, set) {
   const onchange = (event) => set(event.target.checked);
-  return field(html("input", { type: "checkbox", checked, "data-key": id, onchange }), say(id));
+  const box = html("input", { type: "checkbox", checked, "data-key": id, onchange });
+  return html("label", { class: "field", "data-key": `${id} label` }, box, say(id));
 }
 
 /** A number between two buttons, which `fewer` and `more` name. */

@@ -7,7 +7,7 @@ import { playerOf } from "../common/hooks.js";
 import { cardFace, ownerLabel, showLines } from "../common/lines.js";
 import { nameOf, say } from "../common/words.js";
 import { draggable } from "./drag.js";
-import { act, store } from "./store.js";
+import { act, change, store } from "./store.js";
 
 const HIDDEN = "?";
 /** A longer line has no room for gaps as wide as a finger, so they open only when asked to. */
@@ -45,7 +45,11 @@ function rowOf(line) {
 /** A floating card leaves the line when another is laid, so it takes up no slot. */
 function layAt(card, { line, gap }) {
   const isPastFloating = gap !== null && store.hooks.floatingSlot(rowOf(line)) < gap;
-  return act("lay", { card, frog: isSecond(line), slot: isPastFloating ? gap - 1 : gap });
+  const slot = isPastFloating ? gap - 1 : gap;
+  const laying = { do: "lay", mat: store.matIndex, key: store.mat.key, card, frog: isSecond(line) };
+  // A line that has been cleared or swapped may now end before the caret, which is drawn at its end.
+  const within = () => slot && Math.min(slot, rowOf(line)?.cards.length ?? slot);
+  return change("act", () => ({ ...laying, slot: within() }));
 }
 
 /** The place of the card that a hint lights. */

@@ -3,12 +3,17 @@
 // The second half of a double tap does nothing, whatever has slid under the finger by then.
 // Only a part that has `data-repeats`, such as a card in the hand, takes two quick taps as two.
 //
-// A part that is redrawn while it is held down still gets its tap, once.
+// A part that is redrawn while it is held down still gets its tap, once, unless something
+// else has taken its place. So does a card in the hand when a finger slips on it, or when two
+// fingers overlap. A browser sends no click in any of these cases.
 
-const DOUBLE_TAP_MS = 600;
+/** From letting go to pressing again, since a small child presses for long. */
+const DOUBLE_TAP_MS = 500;
 const SAME_PLACE_PX = 20;
 
 const partOf = (element) => element?.closest("[data-key]");
+const repeats = (part) => part && part.hasAttribute("data-repeats");
+const nameOf = (part) => part.getAttribute("aria-label") ?? part.textContent;
 
 /** The part under the pointer, if it is `part` or what has been drawn in its stead. */
 export function samePartAt(event, part) {
@@ -17,39 +22,47 @@ export function samePartAt(event, part) {
 }
 
 export function watchTaps() {
-  let [last, pressed, isDelivered] = [null, null, false];
+  /** The part that each finger is on. */
+  const held = new Map();
+  let [last, pressedMs, isHandled] = [null, 0, false];
 
   function counts(event, part) {
     const tap = { x: event.clientX, y: event.clientY, ms: event.timeStamp, key: part?.dataset.key };
-    // A label passes its tap on to its box, with the same time.
+    // A label passes its tap on to its box, with no press in between.
     const isSecond =
       last &&
-      tap.ms !== last.ms &&
-      tap.ms - last.ms < DOUBLE_TAP_MS &&
+      pressedMs > last.ms &&
+      pressedMs - last.ms < DOUBLE_TAP_MS &&
       Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_PLACE_PX;
-    const repeats = part?.hasAttribute("data-repeats") && tap.key === last?.key;
-    if (isSecond && !repeats) return false;
+    if (isSecond && !(repeats(part) && tap.key === last.key)) return false;
     last = tap;
     return true;
   }
 
   function onPress(event) {
-    [pressed, isDelivered] = [event.button === 0 && partOf(event.target), false];
+    held.set(event.pointerId, event.button === 0 && partOf(event.target));
+    [pressedMs, isHandled] = [event.timeStamp, false];
   }
 
-  /** For a part that has gone, a browser may send no click, so we send it and drop any other. */
+  /** Where the browser's own click cannot be relied on, this sends one and drops the browser's. */
   function onRelease(event) {
-    const redrawn = pressed && !pressed.isConnected && samePartAt(event, pressed);
-    pressed = null;
-    if (!redrawn) return;
-    isDelivered = true;
-    const click = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 });
-    if (counts(event, redrawn)) redrawn.dispatchEvent(click);
+    const part = held.get(event.pointerId);
+    held.delete(event.pointerId);
+    const isQuickTouch = event.pointerType === "touch" && repeats(part);
+    if (!part || (part.isConnected && !isQuickTouch)) return;
+    isHandled = true;
+    const now = samePartAt(event, part);
+    if (!now || nameOf(now) !== nameOf(part) || !counts(event, part)) return;
+    now.blur();
+    // The old part does what was pressed: a Done, say, answers the cue that was on show then.
+    // A form's parts work only while they are on the page.
+    const target = part.matches("input, label, [type=submit]") ? now : part;
+    target.dispatchEvent(new MouseEvent("click", { cancelable: true }));
   }
 
   function onClick(event) {
-    if (event.detail === 0 || !event.isTrusted) return; // From the keyboard, or from `onRelease`.
-    if (!isDelivered && counts(event, partOf(event.target))) return;
+    if (event.detail === 0) return; // It came from the keyboard.
+    if (!isHandled && counts(event, partOf(event.target))) return;
     event.preventDefault();
     event.stopPropagation();
   }
