@@ -21,6 +21,15 @@ _FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+_NOTE_CHANGES_SENT = """{
+  const ask = fetch;
+  self.lastChange = null;
+  self.fetch = (url, how) => {
+    const asking = ask(url, how);
+    if (how?.method === "POST") lastChange = asking.then((r) => r.clone().blob()).catch(() => {});
+    return asking;
+  };
+}"""
 
 
 @contextmanager
@@ -40,6 +49,7 @@ def page_at(browser, link, viewport=PROJECTOR, **settings):
     """A page with storage of its own. A script error, or a request to another site, fails."""
     context = browser.new_context(viewport=viewport, **settings)
     context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(_NOTE_CHANGES_SENT)
     page = context.new_page()
     complaints = []
     home = ("/".join(link.split("/")[:3]), "data:", "blob:")
@@ -63,16 +73,23 @@ def press(page, *names):
         tap(button(page, name))
 
 
+def take_a_breath(page):
+    """The next tap is then no second half of a double tap, and waits behind no other.
+
+    The page drops taps that wait behind a slow reply, and a busy machine can make any reply slow.
+    """
+    page.evaluate("async () => (await lastChange, dispatchEvent(new Event('blur')))")
+
+
 def tap(target):
-    """On purpose: the page does not take it for the second half of a double tap."""
-    target.page.evaluate("dispatchEvent(new Event('blur'))")
+    take_a_breath(target.page)
     target.click()
 
 
 def double_tap(target, gap_ms=120, between=lambda: None):
     """The second lands on whatever is there by then. Its time is given, however busy we are."""
     page = target.page
-    page.evaluate("dispatchEvent(new Event('blur'))")
+    take_a_breath(page)
     page.evaluate("addEventListener('mousemove', (e) => (window.pointerAt = [e.x, e.y]))")
     page.mouse.move(0, 0)
     target.hover()
@@ -99,7 +116,7 @@ def press_at_once(page, *keys):
 def why_not(target):
     """What the page says when something that is out of use is tapped."""
     expect(target).to_have_attribute("aria-disabled", "true")
-    target.page.evaluate("dispatchEvent(new Event('blur'))")
+    take_a_breath(target.page)
     target.click(force=True)
     return target.page.locator("#toast")
 

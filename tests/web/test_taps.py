@@ -6,7 +6,16 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import TABLET, button, expect_notice, lay, page_at, press, press_at_once
+from tests.support.browser import (
+    TABLET,
+    button,
+    expect_notice,
+    lay,
+    page_at,
+    press,
+    press_at_once,
+    take_a_breath,
+)
 from tests.support.classroom import Client, eventually, serving
 from tests.support.games import turtles_board
 
@@ -76,7 +85,7 @@ def table(browser, tmp_path):
 def test_a_tap_counts_once_though_its_part_is_redrawn(table, pointer, slip_px, name, cards):
     page, ready = table
     target = button(page, name)
-    page.evaluate("dispatchEvent(new Event('blur'))")  # So that it is no double tap.
+    take_a_breath(page)
     with held(target, pointer, slip_px):
         lay_meanwhile(page, "right", redrawn=target)
     expect(page.locator("[data-line=main] [data-laid]")).not_to_have_count(2)
@@ -180,7 +189,7 @@ def test_a_box_is_ticked_by_its_words_though_they_are_redrawn(table):
     press(page, "Boards")
     several = page.get_by_label("Several in a row")
     words, before = several.locator(".."), several.element_handle()
-    page.evaluate("dispatchEvent(new Event('blur'))")
+    take_a_breath(page)
     with held(words, "mouse"):
         page.get_by_label("Hints").evaluate("(box) => box.click()")
         eventually(lambda: not before.evaluate("(part) => part.isConnected"))
