@@ -13,7 +13,17 @@ from robodrive.files.board import load_board
 from robodrive.files.bundled import solution_path
 from robodrive.files.program import load_program
 from robodrive.model.grid import Pose
-from tests.support.browser import SPOKEN, TABLET, button, expect_notice, lay, page_at, press, run
+from tests.support.browser import (
+    PATIENCE_MS,
+    SPOKEN,
+    TABLET,
+    button,
+    expect_notice,
+    lay,
+    page_at,
+    press,
+    run,
+)
 from tests.support.classroom import eventually, floor_of, serving
 from tests.support.cli import cli_started
 from tests.support.games import turtles_board
@@ -267,7 +277,8 @@ def test_25_pupils_hand_in_at_once_and_the_robot_serves_the_queue(browser, tmp_p
             expect_laid(tablets[-1], "left")
             tablets[-1].get_by_label(said("Your name")).fill(name)
         hand_in_at_once(tablets)
-        expect(teacher.locator("#class li")).to_have_count(25)
+        # One machine does the work of 25 tablets.
+        expect(teacher.locator("#class li")).to_have_count(25, timeout=5 * PATIENCE_MS)
         assert sorted(teacher.locator("#class li").all_inner_texts()) == sorted(names)
         for place, name in enumerate(teacher.locator("#class li").all_inner_texts(), 1):
             status = tablets[names.index(name)].get_by_role("status")
