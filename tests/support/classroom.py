@@ -25,7 +25,8 @@ PATIENCE_S = 40
 def serving(board, folder, options=None, **settings):
     """`board` is a bundled board's name, or a board's text."""
     board = parse_board(board, "own.toml") if "\n" in board else load_board(board)
-    lesson = Lesson(board, options or DriveOptions(), folder, **{"speed": 50} | settings)
+    settings = {"speed": 50, "event_seed": 0} | settings
+    lesson = Lesson(board, options or DriveOptions(), folder, **settings)
     started = queue.Queue()
 
     async def main():
@@ -136,7 +137,7 @@ class Killable:
 
     def __init__(self, folder, *words):
         self.words = ["serve", *words, "--folder", folder, "--port", 0, "--speed", 50, "--json"]
-        self.words += ["--lan", "--address", LOOPBACK]
+        self.words += ["--lan", "--address", LOOPBACK, "--event-seed", 0]
         self._stack = ExitStack()
 
     def __enter__(self):
