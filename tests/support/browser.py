@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.classroom import eventually
 from tests.support.language import said
 from tests.support.tools import require
 
@@ -66,6 +67,11 @@ def page_at(browser, link, viewport=PROJECTOR, **settings):
 
 def button(page, name):
     return page.get_by_role("button", name=said(name, exact=True))
+
+
+def box_of(target):
+    """Playwright gives None for a part that is redrawn between being found and being measured."""
+    return eventually(target.bounding_box)
 
 
 def press(page, *names):

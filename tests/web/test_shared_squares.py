@@ -5,7 +5,7 @@ from itertools import combinations
 from playwright.sync_api import expect
 
 from tests.render.test_replay import replay_of, scrub
-from tests.support.browser import page_at, press
+from tests.support.browser import box_of, page_at, press
 from tests.support.classroom import Client, serving
 from tests.support.cli import write_game
 from tests.support.language import said
@@ -27,7 +27,7 @@ def expect_all_on_c3(page):
         expect(page.get_by_label(said(f"{name} on c3, facing {facing}"))).to_be_visible()
     expect(page.locator(".aside g")).to_have_count(3)
     expect(page.locator(".side-note")).to_contain_text(said("Blue's robot waits on"))
-    boxes = [each.bounding_box() for each in page.locator("[data-piece] .shadow").all()]
+    boxes = [box_of(each) for each in page.locator("[data-piece] .shadow").all()]
     for one, other in combinations(boxes, 2):
         assert max(abs(one["x"] - other["x"]), abs(one["y"] - other["y"])) >= one["width"]
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import (
     TABLET,
+    box_of,
     button,
     expect_notice,
     lay,
@@ -25,7 +26,7 @@ TOUCH = {"down": "touchStart", "move": "touchMove", "up": "touchEnd"}
 
 
 def middle_of(target):
-    box = target.bounding_box()
+    box = box_of(target)
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
 
@@ -96,7 +97,7 @@ def test_a_tap_counts_once_though_its_part_is_redrawn(table, pointer, slip_px, n
 def test_a_press_that_is_let_go_on_another_part_is_no_tap(table):
     page, ready = table
     target = button(page, "Lay left")
-    with held(target, "mouse", slip_px=target.bounding_box()["width"]):
+    with held(target, "mouse", slip_px=box_of(target)["width"]):
         lay_meanwhile(page, "right", redrawn=target)
     assert cards_in_the_end(page, ready) == "forward right"
 
