@@ -83,13 +83,14 @@ def test_a_game_that_is_over_is_not_there_after_ctrl_c_but_one_under_way_is(tmp_
 
 
 def test_a_witbots_game_comes_back_with_its_events_its_secrets_and_its_clock(tmp_path):
-    with serving(LANE, tmp_path) as ready:
+    # Not 0, which is also what a game gets when its seed was never saved.
+    with serving(LANE, tmp_path, event_seed=5) as ready:
         teacher = Client(ready.teacher_link)
         teacher.post("choose", key="witbots/drone-race", timer=True)
         play(teacher, "left right left right", "left right left right")
         play(teacher, "forward forward dash x3")
         before = ready.classroom.mats[0].game
-    with serving(LANE, tmp_path) as ready:
+    with serving(LANE, tmp_path, event_seed=None) as ready:
         desk, after = Client(ready.teacher_link).at_rest(), ready.classroom.mats[0].game
         assert (after.position, after.rows) == (before.position, before.rows)
         assert desk["rivals"]["timer"]
