@@ -1,6 +1,5 @@
 """`robodrive mat`."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from typer import Argument, Option
 from robodrive.cli import options, output
 from robodrive.errors import InputError, Problem
 from robodrive.files.board import load_board
-from robodrive.files.fleet import SQUARE_MM_RANGE, THINNEST_LINE_MM, Fleet, load_fleet
+from robodrive.files.fleet import SQUARE_MM_RANGE, THINNEST_LINE_MM, Fleet, grid_size, load_fleet
 from robodrive.files.writing import refuse_other_kinds, write_atomically
 from robodrive.games import all_games
 from robodrive.limits import BOARD_SIDE
@@ -95,11 +94,11 @@ def command(
 
 
 def _read_size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,3}) ?[x\u00d7] ?([0-9]{1,3})", text.strip().lower())
-    if not match or not all(1 <= int(side) <= BOARD_SIDE for side in match.groups()):
+    size = grid_size(text)
+    if size is None:
         message = Message("cli.mat-bad-size", size=quoted(text), most=BOARD_SIDE)
         raise InputError("bad-usage", message)
-    return int(match[1]), int(match[2])
+    return size
 
 
 def _choose_mat(

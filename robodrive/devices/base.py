@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from robodrive.compiler.actions import Action
-from robodrive.devices.witness import Witness
+from robodrive.devices.witness import Offset, Witness
 from robodrive.errors import DeviceError, Problem
 from robodrive.links.base import Link
 from robodrive.makes import Make
@@ -90,6 +90,13 @@ class Driver(ABC):
         It has a time limit. The message need not name the piece or its square, which the
         executor adds. A caller that cancels it calls `stop` next.
         """
+
+    async def sighted(self, offset: Offset) -> Problem | None:
+        """A camera has seen it at rest, which it does after every action and before each.
+
+        Two actions in a row share one call. It returns a warning if this one cannot be steered.
+        """
+        return None
 
     @abstractmethod
     async def stop(self) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from robodrive.model.grid import Pose
 from robodrive.text import Text
@@ -20,6 +21,15 @@ class Evidence(StrEnum):
     """Its own sight of the mat, and of its turns."""
     WHEELS = "wheels"
     """Only its own count or word."""
+
+
+class Offset(NamedTuple):
+    """From the middle of a robot's square to the robot, measured along the way it should face."""
+
+    ahead_mm: float = 0.0
+    left_mm: float = 0.0
+    turned_deg: float = 0.0
+    """To the left."""
 
 
 @dataclass(frozen=True, slots=True)

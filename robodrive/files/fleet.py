@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,12 +15,15 @@ from robodrive.arguments import require_types
 from robodrive.errors import NOWHERE, InputError, Problem, Where
 from robodrive.files.document import Document, Table, Version, Word
 from robodrive.files.text import clean, read_file
+from robodrive.limits import BOARD_SIDE
 from robodrive.model.mat import Mat
+from robodrive.model.tags import CORNER_TAG_MM, ROBOT_TAGS
 from robodrive.text import Message
 
 FORMAT = 1
 SQUARE_MM_RANGE = (100, 1000)
 THINNEST_LINE_MM = 4
+_FIRST_TAG, _LAST_TAG = ROBOT_TAGS[0], ROBOT_TAGS[-1]
 
 
 def _number(value: object) -> object:
@@ -32,6 +36,29 @@ def _number(value: object) -> object:
 
 def _as_list(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, str) and value.strip().isdecimal() else value
+
+
+def _as_text(value: object) -> object:
+    """A camera's number is often written without quotes."""
+    return str(value) if type(value) is int else value
+
+
+def grid_size(text: str) -> tuple[int, int] | None:
+    """Columns and rows, from a text like "8x8"."""
+    match = re.fullmatch(r"([0-9]{1,3}) ?[x\u00d7*] ?([0-9]{1,3})", text.strip().lower())
+    if match and all(1 <= int(side) <= BOARD_SIDE for side in match.groups()):
+        return int(match[1]), int(match[2])
+    return None
+
+
+def _squares(value: object) -> tuple[int, int]:
+    if size := grid_size(str(value)):
+        return size
+    raise ValueError(Message("files.bad-mat-size", most=BOARD_SIDE))
 
 
 def _visible(line_mm: float) -> float:
@@ -50,13 +77,22 @@ class _RobotTable(Table):
     plays: Annotated[list[Word], BeforeValidator(_as_list)] = Field(default=[])
     size_mm: Annotated[_Number, Field(ge=30, le=900)] | None = None
     tuning: dict[str, Annotated[_Number, Field(ge=0.8, le=1.25)]] = Field(default={})
+    tag: Annotated[int, BeforeValidator(_whole), Field(ge=_FIRST_TAG, le=_LAST_TAG)] | None = None
+    tag_height_mm: Annotated[_Number, Field(ge=0, le=500)] | None = None
+
+
+class _CameraTable(Table):
+    source: Annotated[str, BeforeValidator(_as_text)] | None = None
+    mat: Annotated[tuple[int, int], BeforeValidator(_squares)] | None = None
+    tag_mm: Annotated[_Number, Field(ge=40, le=500)] = CORNER_TAG_MM
 
 
 class _FleetFile(Table):
-    last_tables = ("robots",)
+    last_tables = ("camera", "robots")
     format: Version = 1
     square_mm: _SquareSide = Mat().square_mm
     line_mm: Annotated[_Number, Field(ge=0, le=30), AfterValidator(_visible)] = Mat().line_mm
+    camera: _CameraTable = Field(default_factory=_CameraTable)
     robots: dict[str, _RobotTable] = Field(default={})
 
 
@@ -72,6 +108,9 @@ class Robot:
     tuning: Mapping[str, float] = field(default_factory=dict)
     places: Mapping[str, Where] = field(default_factory=dict, compare=False)
     """Where the file gives each key."""
+    tag: int | None = None
+    """None for one that is in no fleet, or too far down a long one."""
+    tag_height_mm: float | None = None
 
     @property
     def simulated(self) -> bool:
@@ -82,6 +121,14 @@ class Robot:
 
 
 @dataclass(frozen=True, slots=True)
+class CameraSettings:
+    source: str | None = None
+    mat: tuple[int, int] | None = None
+    """The columns and rows between the corner tags, if they are not the board's."""
+    tag_mm: float = CORNER_TAG_MM
+
+
+@dataclass(frozen=True, slots=True)
 class Fleet:
     """A fleet file that has been read."""
 
@@ -89,6 +136,7 @@ class Fleet:
     robots: Mapping[str, Robot] = field(default_factory=dict)
     """By name, in lower case and in the file's order."""
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
+    camera: CameraSettings = CameraSettings()
 
 
 def load_fleet(path: str | os.PathLike[str]) -> Fleet:
@@ -107,6 +155,7 @@ def parse_fleet(text: str, name: str = "<fleet>") -> Fleet:
     document = Document(clean(text, name), name)
     document.require_format(FORMAT)
     file = document.read(_FleetFile)
+    tags = _tags_of(file.robots, document)
     robots = {
         robot: Robot(
             table.link.strip(),
@@ -116,7 +165,23 @@ def parse_fleet(text: str, name: str = "<fleet>") -> Fleet:
             table.size_mm,
             table.tuning,
             {key: document.where(("robots", robot, key)) for key in _RobotTable.model_fields},
+            tags.get(robot),
+            table.tag_height_mm,
         )
         for robot, table in file.robots.items()
     }
-    return Fleet(Mat(file.square_mm, file.line_mm), robots)
+    source = (file.camera.source or "").strip() or None
+    camera = CameraSettings(source, file.camera.mat, file.camera.tag_mm)
+    return Fleet(Mat(file.square_mm, file.line_mm), robots, camera=camera)
+
+
+def _tags_of(robots: Mapping[str, _RobotTable], document: Document) -> dict[str, int]:
+    tags = dict(zip(robots, ROBOT_TAGS, strict=False))
+    given = {name: table.tag for name, table in robots.items() if table.tag}
+    tags |= given
+    for name, tag in given.items():
+        if other := next((each for each in tags if each != name and tags[each] == tag), None):
+            message_id = "files.tag-twice" if other in given else "files.tag-is-default"
+            message = Message(message_id, tag=tag, other=other)
+            raise document.error("bad-value", message, "robots", name, "tag")
+    return tags

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -58,9 +60,20 @@ class SavedText(NamedTuple):
 
 
 def read_file(path: Path) -> SavedText:
+    with _opened(path) as file:
+        return read_stream(file, str(path))
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    with _opened(path) as file:
+        return file.read(most)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            return read_stream(file, str(path))
+            yield file
     except FileNotFoundError:
         message = Message("files.no-such-file")
         if path.with_name(f"{path.name}.txt").is_file():

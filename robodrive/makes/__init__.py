@@ -95,6 +95,14 @@ class Make:
     """The diameter of the circle that a floor robot sweeps as it spins."""
     drift: Callable[[Action, Mat], tuple[float, float]] = lambda action, mat: (0.0, 0.0)
     """The millimetres and degrees of error that one action may add, and that nothing corrects."""
+    steers: bool = False
+    """Whether its driver folds what `Driver.sighted` is told into its next move."""
+    reverses: bool = True
+    """If not, its driver turns it round to drive backwards."""
+    tag_mm: float = 80.0
+    """The black square of the tag that is printed for it."""
+    tag_height_mm: float = 80.0
+    """Of a tag that lies on top of it, above the floor."""
     tuning_keys: frozenset[str] = frozenset()
     """What `Setup.tuning` may hold."""
     witness: Callable[[Any], Witness] | None = None

@@ -22,6 +22,7 @@ def ready_made(*, driver: str, emulator: str, **others: Any) -> Make:
         emulator=Lazy(emulator),
         seconds=Lazy(f"{driver}.model.seconds"),
         drift=Lazy(f"{driver}.model.drift"),
+        steers=True,
         tuning_keys=frozenset({DISTANCE_SCALE, TURN_SCALE}),
         workshop=_WORKSHOP,
         **others,

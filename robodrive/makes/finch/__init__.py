@@ -26,6 +26,7 @@ FINCH = ready_made(
     driver=f"{__name__}.driver:FinchDriver",
     emulator=f"{__name__}.emulator:Finch",
     sweep_mm=160,
+    tag_height_mm=70,
     gatt=GattProfile(with_response=False, bytes_per_s=600),
     recognises=_recognises,
     rules_out=_is_birdbrains,

@@ -22,6 +22,7 @@ ROOT = ready_made(
     driver=f"{__name__}.driver:RootDriver",
     emulator=f"{__name__}.emulator:Root",
     sweep_mm=150,
+    tag_height_mm=45,
     gatt=_GATT,
     recognises=partial(_may_be, b"RT"),
 )
@@ -31,6 +32,9 @@ CREATE3 = ready_made(
     driver=f"{__name__}.driver:Create3Driver",
     emulator=f"{__name__}.emulator:Create3",
     sweep_mm=340,
+    reverses=False,  # It probably can, but it has no cliff sensor at the back.
+    tag_mm=150,
+    tag_height_mm=93,
     gatt=_GATT,
     recognises=partial(_may_be, b"Ci3"),
 )

@@ -235,8 +235,7 @@ class RootDriver(_IRobotDriver):
 
 class Create3Driver(_IRobotDriver):
     make = CREATE3
-    # It probably can reverse, but has no cliff sensor at the back, so it turns round instead.
-    model = Model(speed_mm_s=300, spin_deg_s=90, reverses=False, veer_deg_per_m=0.35)
+    model = Model(speed_mm_s=300, spin_deg_s=90, reverses=make.reverses, veer_deg_per_m=0.35)
 
     async def _move(self, motion: Motion) -> None:
         start = Odometry.of(await self._ask(irobot.POSE))

@@ -1,0 +1,1 @@
+"""The simulated camera: real pixels, from where things really are."""
