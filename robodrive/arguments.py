@@ -34,6 +34,7 @@ _RULES: dict[str, _Rule] = {
     "text": (lambda value: isinstance(value, str), "one string, with a line break after each line"),
     "robots": _optional((_is_links, 'a dict of links, like {"beep": "ble:alpha"}')),
     "faults": (_are_texts, 'a list of strings, like ["bump@5"]'),
+    "camera": (lambda value: isinstance(value, str | None), 'a string, like "0" or "sim"'),
     "time_limit_s": (lambda value: isinstance(value, Real), "a number of seconds"),
     **dict.fromkeys(("path", "path_or_name"), _PATH),
     **dict.fromkeys(("name", "journal", "resume"), _optional(_PATH)),

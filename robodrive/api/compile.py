@@ -20,6 +20,7 @@ from robodrive.files.board import Board
 from robodrive.files.fleet import Fleet
 from robodrive.files.program import Program
 from robodrive.model.trace import Trace
+from robodrive.sight.plan import plan_for_run
 from robodrive.sim.clock import run_virtual
 
 
@@ -77,17 +78,20 @@ def compile(
     return_home: bool = False,
     yes: bool = False,
     event_seed: int = 0,
+    camera: str | None = None,
 ) -> CompileResult:
     """Work out what `run` would do. Raises InputError if it would refuse."""
-    require_types(robots=robots, together=together, return_home=return_home, yes=yes)
+    require_types(robots=robots, together=together, return_home=return_home, yes=yes, camera=camera)
     trace = legal_trace(board, program, event_seed)
-    options = DriveOptions(robots or {}, fleet, attended=not yes)
+    options = DriveOptions(robots or {}, fleet, attended=not yes, camera=camera)
     scene = trace.start.scene
     with ThreadPoolExecutor(1) as thread:  # The caller's thread may already have a loop.
         seats = thread.submit(run_virtual, seat_robots(options, scene, offline=True)).result()
     warnings = [*board.warnings, *trace.warnings, *fleet_warnings(options, scene)]
     warnings += check_room(seats, options.mat)
-    stage = Stage.set_up(scene, abilities_of(seats, options.mat), options.attended)
+    watching = plan_for_run(options, seats, scene)
+    abilities = abilities_of(seats, options.mat, watching.robots if watching else ())
+    stage = Stage.set_up(scene, abilities, options.attended)
     plans = plans_of(trace, Planner(stage, together=together), return_home=return_home)
     tasks = tasks_of(plans)
     warnings += [warning for plan in plans for warning in plan.warnings]

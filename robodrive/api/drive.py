@@ -38,7 +38,7 @@ class RunFigures:
     truth: Mapping[str, str] | None = field(default=None, hash=False)
     """Where each simulated robot really ended: "c2 north", or "off the mat"."""
     confirmed_by: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """What vouches for each robot's last pose: "sensors" or "wheels"."""
+    """What vouches for each robot's last pose: "camera", "sensors" or "wheels"."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"fault": self.fault.to_dict() if self.fault else None}

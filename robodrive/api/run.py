@@ -35,6 +35,7 @@ class RunOptions(TypedDict, total=False):
 
     robots: Mapping[str, str]
     fleet: Fleet | None
+    camera: str | None
     yes: bool
     together: bool
     step: bool
@@ -142,6 +143,7 @@ def _drive(board: Board, program: Program, given: RunOptions) -> Drive:
         calibrated=not given.get("uncalibrated"),
         faults=(faults,) if isinstance(faults, str) else tuple(faults),
         referee=given.get("referee", True),
+        camera=given.get("camera") or None,
     )
     journal, resume = given.get("journal"), given.get("resume")
     return Drive(

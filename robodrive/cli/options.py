@@ -60,6 +60,15 @@ FleetFile = Annotated[
     Path | None,
     Option("--fleet", metavar="FILE", help="Your robots and your mat.", rich_help_panel=_ROBOTS),
 ]
+CameraSource = Annotated[
+    str | None,
+    Option(
+        "--camera",
+        metavar="SOURCE",
+        help="A camera that sees the mat: its number or name, a URL, a picture file, sim or off.",
+        rich_help_panel=_ROBOTS,
+    ),
+]
 Yes = Annotated[
     bool,
     Option(
@@ -123,6 +132,7 @@ def drive_options(
     robots: Robots = None,
     fleet: FleetFile = None,
     *,
+    camera: CameraSource = None,
     yes: Yes = False,
     seed: Seed = 0,
     uncalibrated: Uncalibrated = False,
@@ -149,6 +159,7 @@ def drive_options(
         calibrated=not uncalibrated,
         faults=tuple(faults or ()),
         referee=not no_referee,
+        camera=camera.strip() if camera else None,
     )
 
 

@@ -76,14 +76,16 @@ class Script:
             if body.square in path:
                 self.place(other, None)
         way = pose.square.facing_to(target)
-        reverse = may_reverse and way == pose.facing.turned(2)
+        robot = self.robots[piece]
+        reverse = may_reverse and robot.reverses and way == pose.facing.turned(2)
         if not reverse:
             self.face(piece, way)
         sign = -1 if reverse else 1
         # Square by square, a robot that drifts can be straightened on the way.
         in_one_go = self._keeps_to_its_square(piece, Drive(sign * len(path)))
-        for squares in [len(path)] if in_one_go else [1] * len(path):
-            self.command(piece, Drive(sign * squares))
+        leg = (robot.longest_drive or len(path)) if in_one_go else 1
+        for done in range(0, len(path), leg):
+            self.command(piece, Drive(sign * min(leg, len(path) - done)))
 
     def place(self, piece: str, pose: Pose | None) -> None:
         """Have a person put a robot or a piece's token down, or lift it off with None."""

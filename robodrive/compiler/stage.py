@@ -26,6 +26,10 @@ class Abilities:
     drift_after: Callable[[Drift, Action], Drift] = lambda drift, action: drift
     leeway_mm: float = float("inf")
     """How far from the centre of its square it may be."""
+    longest_drive: int | None = None
+    """In squares, for one command."""
+    reverses: bool = True
+    """Whether it may be told to drive backwards."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,19 +7,23 @@ from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 
+from robodrive.control.cameras import add_webcam, camera_for
 from robodrive.devices.base import Driver, Setup
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.seating import Seat
 from robodrive.errors import DeviceError, InputError
 from robodrive.executor.dispatch import Dispatch, PieceFault, for_each_piece
 from robodrive.model.scene import Scene
+from robodrive.sight.plan import CameraPlan, plan_for_run
 from robodrive.sim.faults import parse_fault
 from robodrive.sim.link import SimLink
 from robodrive.sim.world import World
 from robodrive.text import Message
 
 
-def build_world(seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) -> World | None:
+def build_world(
+    seats: Mapping[str, Seat], scene: Scene, options: DriveOptions, camera: CameraPlan | None = None
+) -> World | None:
     """The simulated devices among the seats, with any faults that were asked for."""
     simulated = {piece: seat for piece, seat in seats.items() if seat.link is None}
     if not simulated:
@@ -32,13 +36,16 @@ def build_world(seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) 
         world.add(piece, seat.make.name)
         if seat.sweep_mm:
             world.floor.bodies[piece].radius_mm = seat.sweep_mm / 2
+    add_webcam(world, camera)
     world.inject(map(parse_fault, options.faults))
     return world
 
 
 class Devices:
     def __init__(self, seats: Mapping[str, Seat], scene: Scene, options: DriveOptions) -> None:
-        self.world = build_world(seats, scene, options)
+        plan = plan_for_run(options, seats, scene)
+        self.world = build_world(seats, scene, options, plan)
+        self.camera = camera_for(plan, self.world) if plan else None
         self.drivers: dict[str, Driver] = {}
         self.failed: set[str] = set()
         """Those that have reported a fault since they connected."""
@@ -63,6 +70,8 @@ class Devices:
         if self.world and self._simulation is None:
             self._simulation = asyncio.create_task(self.world.run())
             self._simulation.add_done_callback(self._simulation_ended)
+        if self.camera:
+            await self.camera.source.open()
         failed, self.failed = self.failed, set()
         self._connected -= failed
         await self._each(failed, lambda piece: self.drivers[piece].close())
@@ -84,6 +93,8 @@ class Devices:
         finally:
             if self._simulation:
                 self._simulation.cancel()
+            if self.camera:
+                await self.camera.source.close()
 
     def fail(self, fault: DeviceError) -> None:
         if self.dispatch:

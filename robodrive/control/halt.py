@@ -33,6 +33,7 @@ async def halt(
     witnesses.halted(doubt.piece if doubt else None)
     known = [each.problem.text for each in unconfirmed if not _has_said(failure, each)]
     if log.began_s is not None:
+        seen = await witnesses.glance()
         with suppress(DeviceError, TimeoutError):
             async with asyncio.timeout(_ASKING_S):
                 aftermaths = [each.text for each in await set_up.aftermaths(settle=False)]
@@ -41,7 +42,7 @@ async def halt(
                     was_lifted = doubt.problem.code == LOST
                     await witnesses.note_landings(progress.bodies, just_lifted=was_lifted)
         unheard = [each.piece for each in unconfirmed]
-        known.append(whereabouts(progress, devices.drivers, failure, unheard))
+        known.append(whereabouts(progress, devices.drivers, failure, unheard, seen))
         known.append(referee.remark() if referee else "")
     halted = Halted(fault, sentences(*known))
     log.emit(halted)

@@ -17,11 +17,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from robodrive.compiler.plan import Command, Plan
+from robodrive.compiler.plan import Command, Cue, Need, Plan
 from robodrive.compiler.planner import Planner
 from robodrive.compiler.restore import compile_restore
 from robodrive.compiler.stage import Stage
 from robodrive.control.attendant import Attendant
+from robodrive.control.cameras import witnesses_of
 from robodrive.control.devices import Devices
 from robodrive.control.event_log import EventLog
 from robodrive.control.halt import halt
@@ -30,6 +31,7 @@ from robodrive.devices.base import Driver
 from robodrive.devices.clearance import abilities_of, check_room
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.seating import fleet_warnings, is_simulated, seat_robots
+from robodrive.devices.witness import UNSEEN
 from robodrive.errors import DeviceError, InputError, Problem
 from robodrive.executor.dispatch import Dispatch, Person, PieceFault
 from robodrive.executor.events import Finished, Halted, Listener, Planned, Resumed, Warned
@@ -82,12 +84,14 @@ class Session:
         scene, options, emit = self.progress.scene, self.options, self.log.emit
         self.seats = await seat_robots(options, scene)
         self.warnings += fleet_warnings(options, scene) + check_room(self.seats, options.mat)
-        stage = Stage.set_up(scene, abilities_of(self.seats, options.mat), options.attended)
+        self.devices = devices = Devices(self.seats, scene, options)
+        cameras = witnesses_of(devices.camera)
+        abilities = abilities_of(self.seats, options.mat, cameras)
+        stage = Stage.set_up(scene, abilities, options.attended)
         # A real device remembers a move of the last run, which must not pass for one of these.
         first_serial = 0 if self.simulated else secrets.randbelow(0xFFFF)
         self.planner = Planner(stage, first_serial=first_serial, **self._pace)
-        self.devices = devices = Devices(self.seats, scene, options)
-        self.witnesses = Witnesses(self.drivers, self.progress)
+        self.witnesses = Witnesses(self.drivers, cameras, self.progress, emit)
         stand_in = None
         if world := devices.world:
             token_pieces = scene.pieces.keys() - self.seats if options.attended else ()
@@ -228,6 +232,11 @@ class Session:
         """A move gets two tries. Then the person makes it, so that one bad line ends no lesson."""
         halted = await self._halt(doubt)
         why = (halted if self.devices.failed - {doubt.piece} else doubt).problem.text
+        if doubt.problem.code == UNSEEN and not self.devices.failed:
+            # Most likely a child is leaning over it, and nothing needs to be moved.
+            await self.attendant(Cue(why, Need.SET_UP))
+            await self._recover(why, confirmed=True)
+            return
         for task in self.progress.sent.values():
             if isinstance(task.job, Command) and task.job.piece == doubt.piece:
                 if task.id in tried:
@@ -236,14 +245,20 @@ class Session:
                 tried.add(task.id)
                 break
         await self._recover(why)
-        self.log.emit(Warned(Problem("put-back", Message("control.put-back", doubt=doubt.problem))))
+        is_seen = self.witnesses.has_camera(doubt.piece)
+        message = Message(
+            "control.seen-back" if is_seen else "control.put-back", doubt=doubt.problem
+        )
+        self.log.emit(Warned(Problem("put-back", message)))
 
     async def _dispatch_unfinished(self) -> None:
         await self._confirm_all_is_well()
         tasks = self.progress.unfinished.values()
-        dispatch = Dispatch(tasks, self.drivers, self.attendant, self.log.emit, self._make_durable)
+        dispatch = Dispatch(
+            tasks, self.drivers, self.witnesses, self.attendant, self.log.emit, self._make_durable
+        )
         self.devices.dispatch = dispatch
-        await dispatch.run(self.witnesses.keep_watch)
+        await dispatch.run()
         self.devices.dispatch = None
         await self._confirm_all_is_well()
 

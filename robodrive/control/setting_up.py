@@ -47,8 +47,10 @@ class SetUp:
         If the person has just `confirmed` that all lies as `cue` says, they are not asked twice.
         """
         progress, person = self.progress, self.attendant.person
-        before = progress.scene, dict(progress.bodies)
         await self.devices.connect()
+        for task in await self.witnesses.arrived():
+            self.emit(Finished(task))
+        before = progress.scene, dict(progress.bodies)
         # A robot that stopped in mid-move, or is in doubt, is on no square.
         out_of_place = (moved or bool(progress.sent or progress.doubt)) and not self.simulated
         by_hand = [each.by_hand for each in await self.aftermaths(settle=True) if each.by_hand]
@@ -67,8 +69,9 @@ class SetUp:
                 if not (fault.is_doubt and tries_left and person and not self.simulated):
                     raise
                 why, asked, confirmed = fault.problem.text, True, False
-        if again and progress.bodies and not (asked or self.simulated):
-            places = wording.places(progress.bodies, self.devices.drivers)
+        unseen = {p: at for p, at in progress.bodies.items() if not self.witnesses.has_camera(p)}
+        if again and unseen and not (asked or self.simulated):
+            places = wording.places(unseen, self.devices.drivers)
             self._warn("taken-as-placed", Message("control.taken-as-placed", places=places))
 
     async def aftermaths(self, *, settle: bool) -> list[Aftermath]:

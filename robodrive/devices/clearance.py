@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from robodrive.compiler.actions import Action, Drive
 from robodrive.compiler.stage import Abilities, Drift
@@ -15,6 +15,7 @@ from robodrive.text import Message, sentences
 
 _USUAL_ERROR_MM = 15
 _WORST_ERROR_MM = 30
+_LONGEST_UNSEEN_MM = 400
 
 
 def roomy_square_mm(sweep_mm: float) -> int:
@@ -40,11 +41,17 @@ def check_room(seats: Mapping[str, Seat], mat: Mat) -> list[Problem]:
     return []
 
 
-def abilities_of(seats: Mapping[str, Seat], mat: Mat) -> dict[str, Abilities]:
-    return {piece: _abilities(seat, mat, alone=len(seats) == 1) for piece, seat in seats.items()}
+def abilities_of(
+    seats: Mapping[str, Seat], mat: Mat, watched: Collection[str] = ()
+) -> dict[str, Abilities]:
+    """`watched` are the pieces that a camera sees."""
+    return {
+        piece: _abilities(seat, mat, alone=len(seats) == 1, watched=piece in watched)
+        for piece, seat in seats.items()
+    }
 
 
-def _abilities(seat: Seat, mat: Mat, *, alone: bool) -> Abilities:
+def _abilities(seat: Seat, mat: Mat, *, alone: bool, watched: bool) -> Abilities:
     make = seat.make
 
     def seconds(action: Action) -> float:
@@ -59,6 +66,10 @@ def _abilities(seat: Seat, mat: Mat, *, alone: bool) -> Abilities:
 
     if make.role is not Role.FLOOR_ROBOT or not any(make.drift(Drive(1), mat)):
         return Abilities(seconds)
+    if watched and make.steers:
+        # The camera looks between commands, so each is kept to one short motion.
+        longest_drive = max(1, int(_LONGEST_UNSEEN_MM // mat.square_mm))
+        return Abilities(seconds, longest_drive=longest_drive, reverses=make.reverses)
     # Alone, its body may overhang the next square as far as the token that may lie there.
     leeway_mm = (mat.square_mm - seat.sweep_mm) / 2 + (ARTWORK_CLEARANCE_MM if alone else 0)
     return Abilities(seconds, drift_after, leeway_mm)

@@ -11,6 +11,8 @@ from robodrive.files.fleet import Fleet, Robot
 from robodrive.model.mat import Mat
 from robodrive.text import Message, did_you_mean, quoted
 
+CAMERA_OFF = "off"
+
 
 @dataclass(frozen=True, slots=True)
 class DriveOptions:
@@ -25,6 +27,8 @@ class DriveOptions:
     faults: tuple[str, ...] = ()
     referee: bool = True
     """Whether the simulator may fail a run for what only its physical model knows."""
+    camera: str | None = None
+    """A source, or "off". It overrides the fleet's."""
 
     def __post_init__(self) -> None:
         if self.fleet is not None:
@@ -33,6 +37,11 @@ class DriveOptions:
     @property
     def mat(self) -> Mat:
         return self.fleet.mat if self.fleet else Mat()
+
+    @property
+    def camera_source(self) -> str | None:
+        source = self.camera or (self.fleet.camera.source if self.fleet else None)
+        return None if source is None or source.lower() == CAMERA_OFF else source
 
     @property
     def fleet_robots(self) -> Mapping[str, Robot]:

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from robodrive.model.grid import Pose
 from robodrive.text import Text
 
-UNSURE, LOST = "unsure", "lost"
-DOUBT_CODES = frozenset({UNSURE, LOST})
+UNSURE, LOST, UNSEEN = "unsure", "lost", "unseen"
+DOUBT_CODES = frozenset({UNSURE, LOST, UNSEEN})
 """The faults that a person can clear by looking at the robot, and putting it back."""
 
 
 class Evidence(StrEnum):
     """What vouches for a robot's pose."""
 
+    CAMERA = "camera"
     SENSORS = "sensors"
     """Its own sight of the mat, and of its turns."""
     WHEELS = "wheels"
@@ -36,6 +37,8 @@ class Offset(NamedTuple):
 class Seen:
     pose: Pose
     by: Evidence
+    offset: Offset | None = None
+    """If the witness can measure it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class Disputed:
     lifted: bool | None
     """Whether it was picked up since `placed` or `note_landing`. None if it cannot tell."""
     in_the_air: bool = False
+    code: str = UNSURE
+    """`UNSEEN` if the witness should see it, and cannot."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +76,10 @@ class Witness:
     async def note_landing(self) -> None:
         """If it has been lifted and put down, it now takes another lift to put it back."""
 
-    async def look(self) -> Sighting:
-        """Ask only while the robot has no command under way."""
+    async def look(self, expected: Pose | None = None, *, waiting: bool = False) -> Sighting:
+        """Ask only while the robot has no command under way.
+
+        What is `expected` may make the answer come sooner, but never changes it. A robot that has
+        only been `waiting` since it was last seen need not be seen now.
+        """
         return Unseen()

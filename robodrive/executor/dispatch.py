@@ -1,7 +1,8 @@
 """Starts each task when all that it waits for has finished, never after a sleep.
 
 The one exception is a command that waits only for commands of its own device. The device runs its
-queue in order, so that may be sent early, which hides the link's delay.
+queue in order, so that may be sent early, which hides the link's delay. But a robot that a camera
+watches gets one command at a time, and is looked at before and after each.
 """
 
 from __future__ import annotations
@@ -10,12 +11,14 @@ import asyncio
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import NoReturn, Protocol
 
 from robodrive.compiler.plan import Command, Cue, Task
 from robodrive.devices.base import Driver
 from robodrive.devices.witness import DOUBT_CODES
 from robodrive.errors import NOWHERE, DeviceError, Problem
 from robodrive.executor.events import Finished, Listener, Sending, Started, Warned
+from robodrive.model.grid import Pose
 from robodrive.text import Message, Text, titled
 
 Person = Callable[[Cue], Awaitable[None]]
@@ -59,6 +62,16 @@ async def for_each_piece(
     return faults
 
 
+class Watch(Protocol):
+    """What holds the robots to their squares. See `Witnesses`."""
+
+    def has_camera(self, piece: str) -> bool: ...
+
+    async def sight(self, piece: str, pose: Pose | None, *, moved: bool) -> None: ...
+
+    async def keep_watch(self) -> NoReturn: ...
+
+
 class Dispatch:
     """One pass over some tasks. A wait for a task that is not among them is already over."""
 
@@ -66,11 +79,13 @@ class Dispatch:
         self,
         tasks: Iterable[Task],
         drivers: Mapping[str, Driver],
+        watch: Watch,
         person: Person,
         emit: Listener,
         make_durable: Callable[[], Awaitable[None]],
     ) -> None:
         self._drivers = drivers
+        self._watch = watch
         self._person = person
         self._emit = emit
         self._make_durable = make_durable
@@ -87,9 +102,9 @@ class Dispatch:
         for task in self._left.values():
             self._register(task)
 
-    async def run(self, keep_watch: Callable[[], Awaitable[None]]) -> None:
+    async def run(self) -> None:
         """Raises the first failure. The caller must then stop the devices, and `wind_down`."""
-        watching = asyncio.create_task(self._guarded(keep_watch))
+        watching = asyncio.create_task(self._guarded(self._watch.keep_watch))
         try:
             for task in [task for task in self._left.values() if not self._blockers[task.id]]:
                 self._release(task)
@@ -139,7 +154,7 @@ class Dispatch:
 
     def _feed(self, piece: str) -> None:
         unsent, sent = self._unsent[piece], self._sent[piece]
-        depth = self._drivers[piece].queue_depth
+        depth = 1 if self._watch.has_camera(piece) else self._drivers[piece].queue_depth
         while unsent and not self._blockers[unsent[0].id] and len(sent) < depth:
             sent.append(unsent.popleft())
             self._spawn(self._perform, sent[-1])
@@ -169,6 +184,9 @@ class Dispatch:
         command = task.job
         assert isinstance(command, Command)
         sent = self._sent[command.piece]
+        await self._watch.sight(command.piece, command.before, moved=False)
+        if self._over.is_set():
+            return
         async with self._send_order:
             self._emit(Sending(task))
             if sent[0] is task:
@@ -180,6 +198,7 @@ class Dispatch:
             warning = await self._drivers[command.piece].perform(command.action)
         except DeviceError as fault:
             raise PieceFault.of(command.piece, fault) from fault
+        await self._watch.sight(command.piece, command.after, moved=True)
         sent.popleft()
         if warning:
             message = Message(

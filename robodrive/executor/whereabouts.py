@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from robodrive.compiler.actions import Drive
@@ -23,8 +23,12 @@ def whereabouts(
     robots: Collection[str],
     failure: DeviceError | None,
     unconfirmed: Collection[str],
+    seen: Mapping[str, Pose] | None = None,
 ) -> Text:
-    """`unconfirmed` are the robots that did not answer when they were told to stop."""
+    """`unconfirmed` are the robots that did not answer when they were told to stop.
+
+    `seen` has those that a camera has seen at rest since.
+    """
     known = []
     for piece, pose in progress.bodies.items():
         fault = failure if isinstance(failure, PieceFault) and failure.piece == piece else None
@@ -34,6 +38,8 @@ def whereabouts(
         say = partial(Message, name=titled(piece), square=pose.square, facing=pose.facing)
         if piece not in robots:
             known.append(say("executor.is-on"))
+        elif seen and piece in seen:
+            known.append(say("executor.camera-saw", **seen[piece]._asdict()))
         elif not moves or in_doubt:
             known.append(say("executor.last-seen"))
         elif piece in unconfirmed or code in _OUT_OF_TOUCH:

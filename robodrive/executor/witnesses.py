@@ -5,35 +5,42 @@
 | Seen on its square                        | The run goes on                               |
 | Seen elsewhere, or the evidence disagrees | The fault `unsure`, which a person may clear  |
 | Nothing to see with                       | The run goes on, and only the wheels vouch    |
+
+A camera's word comes first. A robot's own senses can still dispute it in a run, but not once a
+person has put the robot down.
 """
 
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from enum import Enum
 from typing import NoReturn
 
-from robodrive.compiler.plan import Cue, Need
+from robodrive.compiler.plan import Cue, Need, Task
 from robodrive.devices.base import Driver
-from robodrive.devices.witness import UNSURE, Disputed, Evidence, Seen, Sighting, Unseen
-from robodrive.errors import DeviceError
+from robodrive.devices.witness import UNSURE, Disputed, Evidence, Seen, Sighting, Unseen, Witness
+from robodrive.errors import DeviceError, Problem
 from robodrive.executor.dispatch import PieceFault, for_each_piece
+from robodrive.executor.events import Listener, Warned
 from robodrive.executor.progress import Progress
 from robodrive.model.grid import Pose
-from robodrive.text import Message
+from robodrive.text import Message, titled
 
 _WATCH_S = 1.0
+_JUST_SEEN_S = 0.2
 _HOP_S = 0.3
 """A robot that lands this soon after it was lifted was put down before anybody was asked."""
 
 
 class Unplaced(Enum):
-    """How a robot knows that it was not put down as asked. The value is the message's id."""
+    """How it is known that a robot was not put down as asked. The value is the message's id."""
 
     IN_THE_AIR = "executor.unplaced-in-the-air"
     ELSEWHERE = "executor.unplaced-elsewhere"
     UNMOVED = "executor.unplaced-unmoved"
+    UNSEEN = "executor.unplaced-unseen"
 
 
 _LEFT = {Unplaced.ELSEWHERE: "executor.left-by-last-run", Unplaced.UNMOVED: "executor.left-at-rest"}
@@ -42,18 +49,70 @@ _LEFT = {Unplaced.ELSEWHERE: "executor.left-by-last-run", Unplaced.UNMOVED: "exe
 class Witnesses:
     """Every method that looks raises PieceFault."""
 
-    def __init__(self, drivers: Mapping[str, Driver], progress: Progress) -> None:
+    def __init__(
+        self,
+        drivers: Mapping[str, Driver],
+        cameras: Mapping[str, Witness],
+        progress: Progress,
+        emit: Listener,
+    ) -> None:
         self._drivers = drivers
+        self._cameras = cameras
         self._progress = progress
+        self._emit = emit
+        self._steered_s: dict[str, float] = {}
+        """When each driver was last told where its robot had come to rest."""
         self.confirmed_by = dict.fromkeys(self._on_mat(), Evidence.WHEELS)
+
+    def has_camera(self, piece: str) -> bool:
+        return piece in self._cameras
+
+    async def sight(self, piece: str, pose: Pose | None, *, moved: bool) -> None:
+        """Around each command: the camera must see it there, and its driver is told how exactly."""
+        now = asyncio.get_running_loop().time
+        is_fresh = not moved and now() - self._steered_s.pop(piece, -math.inf) < _JUST_SEEN_S
+        if piece not in self._cameras or pose is None or is_fresh:
+            return
+
+        async def steer(piece: str) -> None:
+            sighting = await self._cameras[piece].look(pose)
+            self._hold_to(pose, piece, sighting)
+            assert isinstance(sighting, Seen)
+            assert sighting.offset
+            if warning := await self._drivers[piece].sighted(sighting.offset):
+                message = Message("executor.of-piece", name=titled(piece), reason=warning.text)
+                self._emit(Warned(Problem(warning.code, message)))
+
+        await _all([piece], steer)
+        if moved:
+            self._steered_s[piece] = now()
+
+    async def glance(self) -> dict[str, Pose]:
+        """The robots that the camera sees on a square, without waiting for any. It never raises."""
+        pieces = [piece for piece in self._on_mat() if piece in self._cameras]
+        looks = await asyncio.gather(*(self._cameras[p].look(waiting=True) for p in pieces))
+        return {
+            p: seen.pose for p, seen in zip(pieces, looks, strict=True) if isinstance(seen, Seen)
+        }
+
+    async def arrived(self) -> list[Task]:
+        """Of the moves that were cut short, those whose robot the camera sees at their end."""
+        moves = {
+            p: sent for p in self._cameras if len(sent := self._progress.moves_sent_to(p)) == 1
+        }
+        seen = await self.glance() if moves else {}
+        done = [move for piece, (move,) in moves.items() if seen.get(piece) == move.after]
+        return [task for task in self._progress.sent.values() if any(task.job is m for m in done)]
 
     async def placed(self, poses: Mapping[str, Pose], astray: Collection[str] = ()) -> None:
         """A person has put these pieces down. Those `astray` are known to be elsewhere."""
 
         async def tell(piece: str) -> None:
-            witness = self._drivers[piece].witness
-            await witness.placed(poses[piece], astray=piece in astray)
-            self._hold_to(poses[piece], piece, await witness.look())
+            self._steered_s.pop(piece, None)
+            if camera := self._cameras.get(piece):
+                await camera.placed(poses[piece])
+            await self._drivers[piece].witness.placed(poses[piece], astray=piece in astray)
+            self._hold_to(poses[piece], piece, await self._look(piece, poses[piece]))
 
         await _all([piece for piece in poses if piece in self._drivers], tell)
 
@@ -70,7 +129,8 @@ class Witnesses:
     async def left_elsewhere(self) -> list[PieceFault]:
         """Before a start: a doubt for each robot that knows it was left away from its place."""
         doubts = []
-        for piece, how in (await self.unplaced(self._progress.bodies)).items():
+        poses = {p: pose for p, pose in self._progress.bodies.items() if p not in self._cameras}
+        for piece, how in (await self.unplaced(poses)).items():
             if how in _LEFT:
                 message = Message(_LEFT[how], **self._progress.bodies[piece]._asdict())
                 doubts.append(PieceFault.of(piece, DeviceError(UNSURE, message)))
@@ -90,7 +150,12 @@ class Witnesses:
         found = {}
 
         async def ask(piece: str) -> None:
-            match await self._look(piece):
+            if camera := self._cameras.get(piece):
+                sighting = await camera.look(poses[piece])
+                if not (isinstance(sighting, Seen) and sighting.pose == poses[piece]):
+                    found[piece] = Unplaced.UNSEEN
+                return
+            match await self._drivers[piece].witness.look():
                 case Seen(seen) if seen != poses[piece]:
                     found[piece] = Unplaced.ELSEWHERE
                 case Unseen(astray=True):
@@ -108,7 +173,7 @@ class Witnesses:
         lifted = {}
 
         async def ask(piece: str) -> None:
-            sighting = await self._look(piece)
+            sighting = await self._drivers[piece].witness.look()
             if isinstance(sighting, Disputed) and sighting.lifted and self._is_at_rest(piece):
                 lifted[piece] = self._progress.bodies[piece]
 
@@ -143,17 +208,23 @@ class Witnesses:
         return self._is_at_rest(piece) and not hands_at_work
 
     async def _confirm(self, piece: str) -> None:
-        self._hold_to(self._progress.bodies[piece], piece, await self._look(piece))
+        pose = self._progress.bodies[piece]
+        self._hold_to(pose, piece, await self._look(piece, pose))
 
     async def _confirm_if_waiting(self, piece: str) -> None:
         pose = self._progress.bodies.get(piece)
-        sighting = await self._look(piece)
+        sighting = await self._look(piece, pose, waiting=True)
         # On a slow link, it may have been given a move while the answer was on its way.
         if pose and self._is_waiting(piece) and self._progress.bodies[piece] is pose:
             self._hold_to(pose, piece, sighting)
 
-    async def _look(self, piece: str) -> Sighting:
-        return await self._drivers[piece].witness.look()
+    async def _look(self, piece: str, pose: Pose | None, *, waiting: bool = False) -> Sighting:
+        own = await self._drivers[piece].witness.look()
+        if piece not in self._cameras:
+            return own
+        seen = await self._cameras[piece].look(pose, waiting=waiting)
+        finds_no_fault = isinstance(seen, Unseen) or (isinstance(seen, Seen) and seen.pose == pose)
+        return own if finds_no_fault and isinstance(own, Disputed) else seen
 
     def _hold_to(self, pose: Pose, piece: str, sighting: Sighting) -> None:
         self.confirmed_by[piece] = Evidence.WHEELS
@@ -162,8 +233,8 @@ class Witnesses:
                 self.confirmed_by[piece] = by
             case Seen(seen):
                 raise DeviceError(UNSURE, Message("executor.seen-elsewhere", seen=seen, pose=pose))
-            case Disputed(reason):
-                raise DeviceError(UNSURE, reason)
+            case Disputed(reason, code=code):
+                raise DeviceError(code, reason)
 
 
 async def _all(pieces: Iterable[str], call: Callable[[str], Awaitable[None]]) -> None:

@@ -65,7 +65,7 @@ class Chassis:
         most = (CALIBRATED_ERROR,) * 2 if world.calibrated else (RAW_DISTANCE_ERROR, RAW_TURN_ERROR)
         self._distance_gain, self._turn_gain = (1 + chance.uniform(-1, 1) * each for each in most)
         self._veer_rad_per_mm = math.radians(chance.uniform(-1, 1) * build.veer_deg_per_m) / 1000
-        self._slip, self._jolt_mm, self._jolt_deg = SLIP, JOLT_MM, JOLT_DEG
+        self.slip, self._jolt_mm, self._jolt_deg = SLIP, JOLT_MM, JOLT_DEG
         self._grip = 1.0
         self._starting = False
 
@@ -92,13 +92,13 @@ class Chassis:
         self._distance_gain = 1 + (self._distance_gain - 1) * times
         self._turn_gain = 1 + (self._turn_gain - 1) * times
         self._veer_rad_per_mm *= times
-        self._slip *= times
+        self.slip *= times
         self._jolt_mm *= times
         self._jolt_deg *= times
 
     def run(self, left: Wheel, right: Wheel) -> None:
         self.left, self.right = left, right
-        self._grip = 1 + self._chance.uniform(-1, 1) * self._slip
+        self._grip = 1 + self._chance.uniform(-1, 1) * self.slip
         self._starting = True
 
     def halt(self) -> None:
@@ -135,6 +135,7 @@ class ReadyMadeRobot(Device):
     faults: ClassVar[Mapping[str, FaultKind]] = {
         "bump": FaultKind("puts something in the robot's way for this many seconds", 1.0),
         "stall": FaultKind("jams the wheels for this many seconds", 2.0),
+        "slip": FaultKind("lets the wheels slip by up to this share", 0.02, 0.2),
         "lost-command": FaultKind("loses the next command to drive or turn"),
         "flat-battery": FaultKind("runs the battery down"),
         "picked-up": FaultKind("lifts the robot off the mat"),
@@ -185,6 +186,8 @@ class ReadyMadeRobot(Device):
                 self.chassis.obstructed_until_s = self._world.time_s + value
             case "stall":
                 self.chassis.jammed_until_s = self._world.time_s + value
+            case "slip":
+                self.chassis.slip = value
             case "lost-command":
                 self._moves_to_lose += 1
             case "flat-battery":

@@ -1,6 +1,7 @@
 """Faults that a user asks the simulator for, written `[PIECE:]NAME[=VALUE][@SECONDS]`.
 
-The faults of a link are here, and apply to every make. A device lists its own in `Device.faults`.
+Those of a link and of the camera are here, and those of a hand in `hands`. They apply to every
+make. A device lists its own in `Device.faults`.
 """
 
 from __future__ import annotations
@@ -37,6 +38,15 @@ LINK_FAULTS = {
     "delay": FaultKind("holds each frame up for between half of this many seconds and all", 0.2),
     "drop": FaultKind("cuts the link for this many seconds", 2.0),
 }
+CAMERA_FAULTS = {
+    "hidden": FaultKind("covers the robot's tag for this many seconds", 3.0),
+    "corner-hidden": FaultKind("covers a corner's tag for this many seconds", 10.0),
+    "camera-knocked": FaultKind("knocks the camera's aim off by this many degrees", 1.0, 45.0),
+    "camera-frozen": FaultKind("repeats one frame for this many seconds", 60.0),
+    "camera-late": FaultKind("makes every frame arrive this many seconds late", 1.0, 10.0),
+}
+HAPPEN_ONCE = frozenset({"swapped", *CAMERA_FAULTS} - {"hidden"})
+"""Given no piece, any other fault happens to every device that can have it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,8 @@ class Body:
     y_mm: float = 0.0
     heading_rad: float = 0.0
     on_mat: bool = True
+    put_away: bool = False
+    """Whether it was taken off the mat. If not, one that is not on it is held above its place."""
     touching: bool = False
     """Whether it is against another robot, which presses its bumper."""
     on_put_down: Callable[[], None] = field(default=lambda: None, compare=False, repr=False)
@@ -80,7 +82,7 @@ class Floor:
     def place(self, piece: str, pose: Pose | None) -> None:
         """Put a robot down as well as a person would, or lift it off with None."""
         body = self.bodies[piece]
-        body.on_mat = pose is not None
+        body.on_mat, body.put_away = pose is not None, pose is None
         if pose is not None:
             x_mm, y_mm = self.mat.centre_mm(pose.square)
             body.x_mm = x_mm + self._placing.uniform(-1, 1) * PLACEMENT_ERROR_MM

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from robodrive.compiler.plan import Cue
+from robodrive.compiler.plan import Cue, Need
 from robodrive.model.grid import Pose, Square
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import NODES, SOLID, Token
@@ -25,6 +25,8 @@ class SimulatedPerson:
                 self._place(piece, pose)
 
     def carry_out(self, cue: Cue) -> None:
+        if cue.need is Need.SET_UP and self._world.webcam:
+            self._world.webcam.stand_back()
         for change in cue.changes:
             self._change(change.before, change.after)
         for placement in cue.placements:

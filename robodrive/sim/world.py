@@ -7,7 +7,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, NoReturn
+from typing import TYPE_CHECKING, ClassVar, NoReturn
 
 from robodrive.errors import DeviceError, InputError
 from robodrive.links.base import OnLost
@@ -15,9 +15,13 @@ from robodrive.makes import Role, all_makes, default_make
 from robodrive.model.mat import Mat
 from robodrive.model.scene import Scene
 from robodrive.model.tokens import Token
-from robodrive.sim.faults import LINK_FAULTS, Channel, Fault, FaultKind
+from robodrive.sim.faults import CAMERA_FAULTS, HAPPEN_ONCE, LINK_FAULTS, Channel, Fault, FaultKind
 from robodrive.sim.floor import Floor
+from robodrive.sim.hands import HAND_FAULTS, meddle
 from robodrive.text import Message, did_you_mean, quoted
+
+if TYPE_CHECKING:
+    from robodrive.sim.camera.webcam import Webcam
 
 SLICE_S = 0.05
 """Devices tick at their own rate within a slice; bytes cross between slices, as over BLE."""
@@ -85,7 +89,9 @@ class World:
         """Who hears each device."""
         self.watchers: list[Callable[[], None]] = []
         """Called after every slice."""
+        self.webcam: Webcam | None = None
         self.time_s = 0.0
+        self._hands = self.random("meddling hands")
         self._lines: dict[str, _Line] = {}
         self._coming: list[Fault] = []
 
@@ -171,7 +177,7 @@ class World:
             advice = did_you_mean(fault.piece, self.devices) if self.devices else ""
             raise _bad_fault(f"{quoted(fault.piece)} is not a simulated piece. {advice}")
         pieces = [fault.piece] if fault.piece else list(self.devices)
-        kinds = {piece: {**LINK_FAULTS, **self.devices[piece].faults} for piece in pieces}
+        kinds = {piece: self._faults_of(piece) for piece in pieces}
         aimed = [
             Fault(fault.name, _value(fault, known[fault.name]), fault.at_s, piece)
             for piece, known in kinds.items()
@@ -180,8 +186,16 @@ class World:
         if not aimed:
             names = [name for known in kinds.values() for name in known]
             advice = did_you_mean(fault.name, names) if names else "Faults need a simulated robot."
+            if fault.name in CAMERA_FAULTS:
+                advice = "It needs a floor robot and --camera sim."
             raise _bad_fault(f"Nothing here can have the fault {quoted(fault.name)}. {advice}")
-        return aimed
+        return aimed[:1] if fault.name in HAPPEN_ONCE else aimed
+
+    def _faults_of(self, piece: str) -> dict[str, FaultKind]:
+        kinds = {**LINK_FAULTS, **self.devices[piece].faults}
+        if piece in self.floor.bodies:
+            kinds |= HAND_FAULTS | (CAMERA_FAULTS if self.webcam else {})
+        return kinds
 
     def _strike(self) -> None:
         while self._coming and self._coming[0].at_s <= self.time_s + 1e-6:
@@ -196,6 +210,10 @@ class World:
                     line.on_lost(Message("sim.link-was-cut"))
             elif fault.name in LINK_FAULTS:
                 line.inward.levels[fault.name] = line.outward.levels[fault.name] = fault.value
+            elif fault.name in HAND_FAULTS:
+                meddle(self.floor, fault.piece, fault.name, fault.value, self._hands)
+            elif self.webcam and fault.name in CAMERA_FAULTS:
+                self.webcam.suffer(fault.name, fault.value, fault.piece)
             else:
                 self.devices[fault.piece].suffer(fault.name, fault.value)
 

@@ -26,6 +26,8 @@ from robodrive.devices.ready_made.motion import (
     Motion,
     Note,
 )
+from robodrive.devices.ready_made.steering import Steering
+from robodrive.devices.witness import Offset
 from robodrive.devices.wrong_make import require_make
 from robodrive.errors import DeviceError, Problem
 from robodrive.links.base import Link, died_at_once
@@ -60,6 +62,7 @@ class ReadyMadeDriver(Driver):
         self.shortcoming: Problem | None = None
         """What its firmware cannot do, and ought to."""
         self._warned = False
+        self._steering = Steering(setup.mat.square_mm)
         self._loss: Text = ""
         self._lines = None if link.carries_packets else LineReader()
         """Only a stream needs the ends of packets marked."""
@@ -178,26 +181,35 @@ class ReadyMadeDriver(Driver):
     async def perform(self, action: Action) -> Problem | None:
         if isinstance(action, RotateBlock):
             raise faults.not_a_block_turner(self.make)
-        motions = self.model.motions(action, self.setup.mat)
+        motions, trim_deg = self.model.motions(action, self.setup.mat), 0.0
+        if len(motions) == 1:
+            trim_deg, steered = self._steering.course(motions[0])
+            motions = (steered,)
         self._performing, self._trouble, self.progress = True, None, 0.0
         begun = 0
         try:
             await self.linked()
             if isinstance(action, Gesture):
                 await self._play(TUNES[action])
+            if trim_deg:
+                await self._move_tuned(Motion(0, trim_deg))
             for motion in motions:
                 begun, self.progress = begun + 1, 0.0
-                if self.battery_is_flat:
-                    raise faults.battery_flat()
-                await self.move(self._tuned(motion))
+                await self._move_tuned(motion)
         except DeviceError as trouble:
+            self._steering.forget_place()
             raise await self._cut_short(trouble, action, motions[:begun]) from None
         finally:
             self._performing = False
         warned, self._warned = self._warned, True
         return None if warned else self.shortcoming
 
+    async def sighted(self, offset: Offset) -> Problem | None:
+        self._steering.sighted(offset)
+        return None
+
     async def stop(self) -> None:
+        self._steering.forget_place()
         self.interrupt(faults.stopped())
         if not await self._halted():
             raise faults.stop_unconfirmed()
@@ -213,12 +225,12 @@ class ReadyMadeDriver(Driver):
         self._given_up = True
         await self.link.close()
 
-    def _tuned(self, motion: Motion) -> Motion:
+    async def _move_tuned(self, motion: Motion) -> None:
+        if self.battery_is_flat:
+            raise faults.battery_flat()
         tuning = self.setup.tuning
-        return Motion(
-            motion.distance_mm * tuning.get(DISTANCE_SCALE, 1.0),
-            motion.turn_deg * tuning.get(TURN_SCALE, 1.0),
-        )
+        distance_mm = motion.distance_mm * tuning.get(DISTANCE_SCALE, 1.0)
+        await self.move(Motion(distance_mm, motion.turn_deg * tuning.get(TURN_SCALE, 1.0)))
 
     async def _play(self, tune: tuple[Note, ...]) -> None:
         for note in tune:

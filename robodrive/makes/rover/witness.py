@@ -54,7 +54,7 @@ class RoverWitness(Witness):
         if self.firmware_watches:
             await self._driver.ask(rover.NoteLanding())
 
-    async def look(self) -> Sighting:
+    async def look(self, expected: Pose | None = None, *, waiting: bool = False) -> Sighting:
         if not self.firmware_watches:
             return Unseen()
         told = await self._driver.ask(rover.ReadWhereabouts())

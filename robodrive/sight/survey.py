@@ -1,0 +1,139 @@
+"""One picture in; where the mat and the robots are, or what is wrong, out.
+
+The viewpoint is worked out from all four corner tags, and is kept for as long as any two are seen
+where they were. So hiding or kicking one or two does no harm, and a knock needs all four again.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from robodrive.errors import DeviceError, Problem
+from robodrive.model.tags import CORNER_TAGS, TaggedMat
+from robodrive.sight.diagnosis import why_no_mat
+from robodrive.sight.plan import CameraPlan
+from robodrive.sight.tags import Picture, Points, Tag, find_tags, sharpened
+from robodrive.sight.viewpoint import Fit, Viewpoint, fit
+from robodrive.text import Message
+
+_UNMOVED_PX = 0.6
+_MOST_MISFIT = 0.012
+"""As a share of a corner tag's side."""
+_LEAST_MISFIT_PX = 0.4
+_SIZE_SLACK = 0.5
+"""In squares."""
+_LEAST_SIZE_SLACK = 0.04
+"""As a share of the mat's side. Small tags cannot measure a large mat any better."""
+
+
+class Place(NamedTuple):
+    """Of a robot, in the frame of `Mat`."""
+
+    x_mm: float
+    y_mm: float
+    heading_deg: float
+    tag_mm: float
+    """How large its tag seems. That grows when it is lifted."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    tags: list[Tag]
+    """All that are in the picture, ours or not."""
+    viewpoint: Viewpoint | None = None
+    trouble: Problem | None = None
+    """Why there is no viewpoint."""
+    places: Mapping[str, Place] = field(default_factory=dict)
+    twice: frozenset[str] = frozenset()
+    """The robots whose tag is there more than once. They have no place."""
+
+
+class Surveyor:
+    def __init__(self, plan: CameraPlan) -> None:
+        self.mat = plan.mat
+        self._plan = plan
+        self._viewpoint: Viewpoint | None = None
+        self._corners_px: Points = np.empty(0)
+        """Where the corner tags were when the viewpoint was worked out."""
+
+    def view(self, picture: Picture) -> View:
+        tags = find_tags(picture)
+        corners = [sharpened(tag, picture) for tag in tags if tag.number in CORNER_TAGS]
+        try:
+            viewpoint = self._kept_viewpoint(corners) or self._new_viewpoint(corners, picture)
+        except DeviceError as trouble:
+            return View(tags, trouble=trouble.problem)
+        places, twice = {}, set()
+        for name, robot in self._plan.robots.items():
+            found = [tag for tag in tags if tag.number == robot.number]
+            if len(found) > 1:
+                twice.add(name)
+            elif found:
+                outline_px = sharpened(found[0], picture).corners
+                places[name] = _place(viewpoint.places_of(outline_px, robot.height_mm))
+        return View(tags, viewpoint, None, places, frozenset(twice))
+
+    def _kept_viewpoint(self, corners: list[Tag]) -> Viewpoint | None:
+        if self._viewpoint is None:
+            return None
+        unmoved = {
+            tag.number
+            for tag in corners
+            if np.linalg.norm((tag.corners - self._corners_px[tag.number]).mean(axis=0))
+            < _UNMOVED_PX
+        }
+        return self._viewpoint if len(unmoved) >= 2 else None
+
+    def _new_viewpoint(self, corners: list[Tag], picture: Picture) -> Viewpoint:
+        corners = sorted(corners, key=lambda tag: tag.number)
+        if [tag.number for tag in corners] != list(CORNER_TAGS):
+            knocked = self._viewpoint is not None and len(corners) >= 2
+            raise DeviceError.from_problem(why_no_mat(picture, corners, knocked=knocked))
+        corners_px = np.array([tag.corners for tag in corners])
+        size_px = picture.shape[1], picture.shape[0]
+        self._check_size(_sound(fit(corners_px, self.mat, size_px, any_size=True), corners))
+        fitted = _sound(fit(corners_px, self.mat, size_px, any_size=False), corners)
+        self._viewpoint, self._corners_px = fitted.viewpoint, corners_px
+        return fitted.viewpoint
+
+    def _check_size(self, measured: Fit) -> None:
+        columns, rows = (max(1, round(squares)) for squares in measured.squares)
+        if not self._plan.size_is_known:
+            self.mat = replace(self.mat, columns=columns, rows=rows)
+        for squares, given in zip(measured.squares, _size(self.mat), strict=True):
+            if abs(squares - given) > max(_SIZE_SLACK, _LEAST_SIZE_SLACK * given):
+                message = Message(
+                    "sight.wrong-mat-size",
+                    seen=f"{columns}x{rows}",
+                    given="{}x{}".format(*_size(self.mat)),
+                    square_mm=self.mat.square_mm,
+                    tag_mm=self.mat.tag_mm,
+                )
+                raise DeviceError("wrong-mat-size", message)
+
+
+def _size(mat: TaggedMat) -> tuple[int, int]:
+    return mat.columns, mat.rows
+
+
+def _sound(fitted: Fit, corners: list[Tag]) -> Fit:
+    side_px = float(np.mean([tag.sides_px for tag in corners]))
+    is_close = fitted.misfit_px <= max(_LEAST_MISFIT_PX, _MOST_MISFIT * side_px)
+    if not (is_close and fitted.viewpoint.position_mm[2] > 0):
+        raise DeviceError("corners-misplaced", Message("sight.corners-misplaced"))
+    return fitted
+
+
+def _place(outline_mm: Points) -> Place:
+    top_left, top_right, bottom_right, bottom_left = outline_mm @ (1, 1j)
+    forward = (top_left + top_right - bottom_right - bottom_left) / 2
+    rightward = (top_right + bottom_right - top_left - bottom_left) / 2
+    side = (forward + 1j * rightward) / 2
+    x_mm, y_mm = outline_mm.mean(axis=0)
+    heading_deg = math.degrees(math.atan2(side.imag, side.real))
+    return Place(float(x_mm), float(y_mm), heading_deg, float(abs(side)))
