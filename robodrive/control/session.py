@@ -246,10 +246,8 @@ class Session:
                 break
         await self._recover(why)
         is_seen = self.witnesses.has_camera(doubt.piece)
-        message = Message(
-            "control.seen-back" if is_seen else "control.put-back", doubt=doubt.problem
-        )
-        self.log.emit(Warned(Problem("put-back", message)))
+        message_id = "control.seen-back" if is_seen else "control.put-back"
+        self.log.emit(Warned(Problem("put-back", Message(message_id, doubt=doubt.problem))))
 
     async def _dispatch_unfinished(self) -> None:
         await self._confirm_all_is_well()

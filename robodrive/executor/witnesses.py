@@ -18,7 +18,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from enum import Enum
 from typing import NoReturn
 
-from robodrive.compiler.plan import Cue, Need, Task
+from robodrive.compiler.plan import Command, Cue, Need, Task
 from robodrive.devices.base import Driver
 from robodrive.devices.witness import UNSURE, Disputed, Evidence, Seen, Sighting, Unseen, Witness
 from robodrive.errors import DeviceError, Problem
@@ -91,18 +91,20 @@ class Witnesses:
         """The robots that the camera sees on a square, without waiting for any. It never raises."""
         pieces = [piece for piece in self._on_mat() if piece in self._cameras]
         looks = await asyncio.gather(*(self._cameras[p].look(waiting=True) for p in pieces))
-        return {
-            p: seen.pose for p, seen in zip(pieces, looks, strict=True) if isinstance(seen, Seen)
-        }
+        return {p: at.pose for p, at in zip(pieces, looks, strict=True) if isinstance(at, Seen)}
 
     async def arrived(self) -> list[Task]:
         """Of the moves that were cut short, those whose robot the camera sees at their end."""
-        moves = {
-            p: sent for p in self._cameras if len(sent := self._progress.moves_sent_to(p)) == 1
-        }
-        seen = await self.glance() if moves else {}
-        done = [move for piece, (move,) in moves.items() if seen.get(piece) == move.after]
-        return [task for task in self._progress.sent.values() if any(task.job is m for m in done)]
+        progress = self._progress
+        seen = await self.glance() if progress.sent else {}
+        return [
+            task
+            for task in progress.sent.values()
+            if isinstance(move := task.job, Command)
+            and progress.sent_to(move.piece) == [move]
+            and move.before != move.after
+            and seen.get(move.piece) == move.after
+        ]
 
     async def placed(self, poses: Mapping[str, Pose], astray: Collection[str] = ()) -> None:
         """A person has put these pieces down. Those `astray` are known to be elsewhere."""

@@ -12,7 +12,7 @@ from robodrive.model.tags import CORNER_TAGS
 from robodrive.sight.tags import Picture, Tag, find_tags
 from robodrive.text import Message, Name, listed
 
-SMALL_TAG_PX = 18
+SMALL_TAG_PX = 15
 """With a side shorter than this, a tag is often missed."""
 _DARK_LEVEL = 45
 """Of 255, for the brightest things in the picture."""
@@ -34,7 +34,7 @@ def why_no_mat(picture: Picture, corners: list[Tag], *, knocked: bool) -> Proble
     if knocked:
         return Problem("corner-unseen", _about("sight.knocked", missing))
     # Those that are missing are likely to be further away still.
-    return too_far(corners, 1.15 * SMALL_TAG_PX) or Problem(
+    return too_far(corners, 1.3 * SMALL_TAG_PX) or Problem(
         "corner-unseen", _about("sight.corner-unseen", missing)
     )
 

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from robodrive.errors import DeviceError, Problem
@@ -21,6 +22,8 @@ from robodrive.sight.tags import Picture, Points, Tag, find_tags, sharpened
 from robodrive.sight.viewpoint import Fit, Viewpoint, fit
 from robodrive.text import Message
 
+_FAR_TAG_PX = 26
+_LARGEST_ENLARGEMENT_PX = 2240
 _UNMOVED_PX = 0.6
 _MOST_MISFIT = 0.012
 """As a share of a corner tag's side."""
@@ -62,7 +65,7 @@ class Surveyor:
         """Where the corner tags were when the viewpoint was worked out."""
 
     def view(self, picture: Picture) -> View:
-        tags = find_tags(picture)
+        tags = self._tags_in(picture)
         corners = [sharpened(tag, picture) for tag in tags if tag.number in CORNER_TAGS]
         try:
             viewpoint = self._kept_viewpoint(corners) or self._new_viewpoint(corners, picture)
@@ -77,6 +80,22 @@ class Surveyor:
                 outline_px = sharpened(found[0], picture).corners
                 places[name] = _place(viewpoint.places_of(outline_px, robot.height_mm))
         return View(tags, viewpoint, None, places, frozenset(twice))
+
+    def _tags_in(self, picture: Picture) -> list[Tag]:
+        """Small tags that were missed are often found in an enlargement, which takes longer."""
+        tags = find_tags(picture)
+        wanted = {*CORNER_TAGS, *(robot.number for robot in self._plan.robots.values())}
+        missing = wanted - {tag.number for tag in tags}
+        times = min(2.0, _LARGEST_ENLARGEMENT_PX / max(picture.shape))
+        is_far = min((tag.sides_px.min() for tag in tags), default=0) < _FAR_TAG_PX
+        if not (missing and is_far and times > 1):
+            return tags
+        larger = cv2.resize(picture, None, fx=times, fy=times, interpolation=cv2.INTER_CUBIC)
+        return tags + [
+            Tag(tag.number, (tag.corners + 0.5) / times - 0.5)
+            for tag in find_tags(larger)
+            if tag.number in missing
+        ]
 
     def _kept_viewpoint(self, corners: list[Tag]) -> Viewpoint | None:
         if self._viewpoint is None:

@@ -101,7 +101,7 @@ class _Model:
         self._square_mm = _SQUARE * mat.tag_mm
         self._focal_px = _USUAL_FOCAL * max(size_px)
         self._middle_px = (np.array(size_px) - 1) / 2
-        self._rotation = np.eye(3)
+        self._rotation: Points = np.eye(3)
         """The first guess, from which `_TURN` counts."""
 
     def first_guess(self, corners: Points) -> Points:

@@ -58,7 +58,7 @@ class Chassis:
         self.body = Body(build.sweep_mm / 2, build.track_mm)
         world.floor.add(piece, self.body, world.scene.pieces[piece])
         self.left, self.right = Wheel(), Wheel()
-        self.obstructed_until_s = self.jammed_until_s = 0.0
+        self.obstructed_until_s = self.jammed_until_s = self.held_until_s = 0.0
         self.battery_percent = 85
         self._world = world
         self._chance = chance = world.random(f"{piece} chassis")
@@ -109,7 +109,7 @@ class Chassis:
         if self.stuck or not self.running:
             return 0.0, 0.0
         left_mm, right_mm = self.left.turn(dt_s), self.right.turn(dt_s)
-        if self.body.on_mat and not self.obstructed:
+        if self.body.on_mat and not self.obstructed and self._world.time_s >= self.held_until_s:
             self._roll(left_mm, right_mm)
         return left_mm, right_mm
 
@@ -135,6 +135,7 @@ class ReadyMadeRobot(Device):
     faults: ClassVar[Mapping[str, FaultKind]] = {
         "bump": FaultKind("puts something in the robot's way for this many seconds", 1.0),
         "stall": FaultKind("jams the wheels for this many seconds", 2.0),
+        "held": FaultKind("holds the robot still for this many seconds, its wheels slipping", 2.0),
         "slip": FaultKind("lets the wheels slip by up to this share", 0.02, 0.2),
         "lost-command": FaultKind("loses the next command to drive or turn"),
         "flat-battery": FaultKind("runs the battery down"),
@@ -186,6 +187,8 @@ class ReadyMadeRobot(Device):
                 self.chassis.obstructed_until_s = self._world.time_s + value
             case "stall":
                 self.chassis.jammed_until_s = self._world.time_s + value
+            case "held":
+                self.chassis.held_until_s = self._world.time_s + value
             case "slip":
                 self.chassis.slip = value
             case "lost-command":

@@ -34,7 +34,7 @@ def mat_surface(mat: TaggedMat, line_mm: float) -> Surface:
         from_line_mm = (at_mm - border_mm + mat.square_mm / 2) % mat.square_mm - mat.square_mm / 2
         inked.append(np.abs(from_line_mm) < line_mm / 2)
     picture = np.where(inked[0] | inked[1][:, None], _INK, _PAPER).astype(np.uint8)
-    return Surface.level(picture, (*size_mm / 2, 0), size_mm[0] + 2 * border_mm)
+    return Surface.level(picture, (size_mm[0] / 2, size_mm[1] / 2, 0), size_mm[0] + 2 * border_mm)
 
 
 def corner_surfaces(
