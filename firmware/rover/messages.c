@@ -3,7 +3,7 @@
 #include "core/device.h"
 
 const char device_make[MAKE_BYTES] = "rover";
-const uint8_t device_firmware = 2;
+const uint8_t device_firmware = 3;
 const uint8_t device_setting_count = 13;
 const SettingRange device_settings[] IN_FLASH = {
     {6500, 5500, 7500}, /* left_wheel */
@@ -41,6 +41,7 @@ int8_t message_bytes(uint8_t kind) {
     case 0x52: return 0; /* ReadWhereabouts */
     case 0x53: return 0; /* ReadSenses */
     case 0x54: return 0; /* NoteLanding */
+    case 0x55: return 6; /* Sighted */
     default: return -1;
     }
 }

@@ -158,4 +158,18 @@ typedef struct __attribute__((packed, may_alias)) {
     uint8_t doubt;
 } MsgNoted;
 
+/* A camera sees it at rest, so far from the middle of its square. A repeat changes nothing. */
+#define KIND_SIGHTED 0x55
+typedef struct __attribute__((packed, may_alias)) {
+    int16_t ahead_dmm;
+    int16_t left_dmm;
+    int16_t turned_mrad;
+} MsgSighted;
+
+/* `taken` is 0 if it was not at rest, or the sighting was beyond 500 mm or 45 degrees. */
+#define KIND_HEEDED 0xD5
+typedef struct __attribute__((packed, may_alias)) {
+    uint8_t taken;
+} MsgHeeded;
+
 #endif

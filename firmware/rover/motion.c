@@ -25,6 +25,8 @@
 #define SET_OUT_MM 10.0f
 #define SET_OUT_RAD (6 * DEGREE)
 
+#define CENTRED_MM 8.0f /* nearer the middle than this, going back to it is only a turn */
+
 static enum { IDLE, DRIVE, TURN, WHEELS } move;
 static int8_t way; /* 1 for forwards or to the left, or else -1 */
 static uint16_t speed, top_speed;
@@ -41,6 +43,12 @@ static struct {
     int16_t steps_left[SIDES];
     float shares[SIDES]; /* of the speed */
 } wheels;
+/* The way back to the middle of the square: line up with it, roll to it, and face the front. */
+static struct {
+    enum { CENTRED, AIMING, ROLLING, SQUARING } leg;
+    int8_t way;
+    float heading_rad;
+} back;
 
 static void begin(uint8_t kind, bool positive) {
     move = kind;
@@ -51,6 +59,7 @@ static void begin(uint8_t kind, bool positive) {
 static void end(void) {
     steppers_halt();
     move = IDLE;
+    back.leg = CENTRED;
     speed = 0;
 }
 
@@ -87,6 +96,21 @@ void motion_wheels(const MsgTurnWheels *command) {
     for (Side side = LEFT; side < SIDES; side++) {
         wheels.shares[side] = (magnitude(wheels.steps_left[side]) + 1) / (most_steps_left() + 1);
     }
+}
+
+static void begin_leg(uint8_t leg) {
+    steppers_halt();
+    speed = 0;
+    back.leg = leg;
+    back.heading_rad = leg == AIMING ? pose_bearing_rad() : 0;
+    float to_go = leg == ROLLING ? pose_middle_ahead_mm() : back.heading_rad - estimate[HEADING];
+    back.way = to_go > 0 ? 1 : -1;
+}
+
+void motion_recentre_first(void) {
+    bool near = magnitude(estimate[ALONG]) < CENTRED_MM && magnitude(estimate[ACROSS]) < CENTRED_MM;
+    begin_leg(near ? SQUARING : AIMING);
+    watch_set_out();
 }
 
 void motion_abort(void) {
@@ -158,9 +182,12 @@ static void drive_tick(bool go) {
     run(RIGHT, way * steps, (1 + steer) / outer);
 }
 
+static float steps_to_face(float heading_rad) {
+    return (heading_rad - estimate[HEADING]) * (TRACK_MM / 2.0f / NOMINAL_MM_PER_STEP);
+}
+
 static void turn_tick(bool go) {
-    float left_rad = way * (turn.heading_rad - estimate[HEADING]);
-    float steps = left_rad * (TRACK_MM / 2.0f / NOMINAL_MM_PER_STEP);
+    float steps = way * steps_to_face(turn.heading_rad);
     if (steps < 1) {
         end();
         pose_turn_frame(turn.quarter_turns);
@@ -173,6 +200,25 @@ static void turn_tick(bool go) {
     ramp(steps, go);
     run(LEFT, -way * steps, 1);
     run(RIGHT, way * steps, 1);
+}
+
+static void back_tick(bool go) {
+    bool rolling = back.leg == ROLLING;
+    float steps =
+        rolling ? pose_middle_ahead_mm() / NOMINAL_MM_PER_STEP : steps_to_face(back.heading_rad);
+    if (back.way * steps >= 1) {
+        ramp(back.way * steps, go);
+        run(LEFT, rolling ? steps : -steps, 1);
+        run(RIGHT, steps, 1);
+    } else if (back.leg != SQUARING) {
+        begin_leg(back.leg + 1);
+    } else {
+        begin_leg(CENTRED);
+        pose_loosen(); /* pose_spread knows only of moves along the row, and turns on the spot */
+        if (move == DRIVE) {
+            lines_expect();
+        }
+    }
 }
 
 static void wheels_tick(const int8_t taken[SIDES], bool go) {
@@ -193,7 +239,9 @@ void motion_tick(bool go) {
     const int8_t taken[SIDES] = {steppers_taken(LEFT), steppers_taken(RIGHT)};
     bool stepped = taken[LEFT] || taken[RIGHT];
     watch_tick(stepped, stepped ? pose_roll(taken) : 0);
-    if (move == DRIVE) {
+    if (back.leg != CENTRED) {
+        back_tick(go);
+    } else if (move == DRIVE) {
         drive_tick(go);
     } else if (move == TURN) {
         turn_tick(go);
@@ -212,7 +260,7 @@ bool motion_rolling(void) {
 }
 
 bool motion_reversing(void) {
-    return (move == DRIVE || move == WHEELS) && way < 0;
+    return (move == DRIVE || move == WHEELS) && way < 0 && back.leg == CENTRED;
 }
 
 int8_t motion_squares_driven(void) {

@@ -10,6 +10,8 @@ void motion_spin(int8_t quarter_turns);
 /* Turn to a heading, and go on measuring from the same facing. */
 void motion_twist(float heading_rad);
 void motion_wheels(const MsgTurnWheels *command);
+/* Before the drive or spin that has just been begun, go back to the middle of the square. */
+void motion_recentre_first(void);
 
 /* Counts the steps made, and sets the motors' speeds. Unless `go`, it brakes and waits. */
 void motion_tick(bool go);

@@ -13,7 +13,6 @@
 #define LINE_SLANT_MM2 0.4f    /* of their difference */
 #define MISSED_MM2 60.0f       /* widens the window for the next line to about 35 mm */
 #define CALIBRATED_SHARE 0.04f /* of a measurement's variance that calibration leaves */
-#define SURPRISE_SIGMAS2 16.0f /* beyond four sigmas, the rover was pushed or the line is off */
 #define HALF_SPACING_MM (SENSOR_SPACING_MM / 2.0f)
 
 _Static_assert(SETTING_LEFT_WHEEL == LEFT_WHEEL && SETTING_SENSORS_AHEAD == SENSORS_AHEAD,
@@ -34,9 +33,14 @@ static float sine(float angle) {
 }
 
 void pose_forget(void) {
-    kalman_set(ALONG, 0, PLACED_MM2);
-    kalman_set(ACROSS, 0, PLACED_MM2);
-    kalman_set(HEADING, 0, PLACED_RAD2);
+    estimate[ALONG] = estimate[ACROSS] = estimate[HEADING] = 0;
+    pose_loosen();
+}
+
+void pose_loosen(void) {
+    kalman_set(ALONG, estimate[ALONG], PLACED_MM2);
+    kalman_set(ACROSS, estimate[ACROSS], PLACED_MM2);
+    kalman_set(HEADING, estimate[HEADING], PLACED_RAD2);
     for (Side side = LEFT; side < SIDES; side++) {
         rolled_mm[side] = play_crossed[side] = 0;
     }
@@ -119,6 +123,25 @@ void pose_turn_frame(int8_t quarter_turns) {
     }
 }
 
+/* Of a slope from -1 to 1, within a quarter of a degree. */
+static float arctangent(float slope) {
+    return slope * (PI / 4 + 0.273f * (1 - magnitude(slope)));
+}
+
+float pose_bearing_rad(void) {
+    float along_mm = estimate[ALONG], across_mm = estimate[ACROSS];
+    if (magnitude(across_mm) > magnitude(along_mm)) {
+        float slope = along_mm / across_mm;
+        return (slope < 0 ? -PI / 2 : PI / 2) - arctangent(slope);
+    }
+    return along_mm == 0 ? 0 : arctangent(across_mm / along_mm);
+}
+
+float pose_middle_ahead_mm(void) {
+    float heading = estimate[HEADING];
+    return -estimate[ALONG] * cosine(heading) - estimate[ACROSS] * sine(heading);
+}
+
 float pose_sensor_mm(uint8_t sensor) {
     float heading = estimate[HEADING];
     if (sensor == REAR) {
@@ -155,6 +178,10 @@ void pose_correct(float left_mm, float right_mm) {
     allow_for(slant_error_mm, -SENSOR_SPACING_MM, HEADING, SKEW, LINE_SLANT_MM2);
     kalman_observe(1, ALONG, SENSORS_AHEAD, place_mm, LINE_PLACE_MM2);
     kalman_observe(-SENSOR_SPACING_MM, HEADING, SKEW, slant_mm, LINE_SLANT_MM2);
+    pose_bound_measurements();
+}
+
+void pose_bound_measurements(void) {
     for (uint8_t state = 0; state < MEASUREMENTS; state++) {
         SettingRange range = settings_range(state);
         estimate[state] = clamped(estimate[state], range.low / 100.0f, range.high / 100.0f);

@@ -7,11 +7,14 @@
 #include "rover/numbers.h"
 
 #define NOMINAL_MM_PER_STEP (PI * WHEEL_DIAMETER_MM / STEPS_PER_TURN)
+#define SURPRISE_SIGMAS2 16.0f /* beyond four sigmas, the rover was pushed or a line is off */
 
 /* Take the measurements from the settings again, and forget the pose. */
 void pose_reset(void);
 /* Suppose that a person has put the rover in the middle of a square. */
 void pose_forget(void);
+/* Keep the pose, but be only as sure of it as if a person had put the rover there. */
+void pose_loosen(void);
 
 /* Returns how far those steps should have turned the rover to the left, in radians. */
 float pose_roll(const int8_t steps[SIDES]);
@@ -19,6 +22,11 @@ float pose_roll(const int8_t steps[SIDES]);
 void pose_spread(void);
 /* Measure from the facing that is so many quarter turns to the left. */
 void pose_turn_frame(int8_t quarter_turns);
+
+/* The heading, within a quarter turn, at which the middle of the square is dead ahead or behind. */
+float pose_bearing_rad(void);
+/* How far the rover must roll to draw level with the middle of its square. */
+float pose_middle_ahead_mm(void);
 
 /* How far a floor sensor is ahead of the square's centre, and the variance of that. */
 float pose_sensor_mm(uint8_t sensor);
@@ -28,5 +36,7 @@ void pose_doubt(void);
 /* Each front sensor crossed a line when pose_sensor_mm put it so far ahead of that line. Call
  * pose_spread a tick before, as one tick has no time for both. */
 void pose_correct(float left_mm, float right_mm);
+/* Keep what has been learned within the settings' ranges. */
+void pose_bound_measurements(void);
 
 #endif

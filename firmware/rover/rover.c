@@ -7,6 +7,7 @@
 #include "rover/lines.h"
 #include "rover/motion.h"
 #include "rover/pose.h"
+#include "rover/sighting.h"
 #include "rover/watch.h"
 
 #define SMALLEST_SQUARE_DMM 100
@@ -24,9 +25,16 @@ static void forgive(Switch which) {
 void device_reset(void) {
     motion_abort();
     pose_reset();
+    sighting_forget();
     lines_reset();
     watch_reset();
     forgive(BUTTON);
+}
+
+static void undo_any_shove(void) {
+    if (sighting_shows_a_shove()) {
+        motion_recentre_first();
+    }
 }
 
 static bool drive(const MsgDriveSquares *command) {
@@ -34,6 +42,7 @@ static bool drive(const MsgDriveSquares *command) {
         return false;
     }
     motion_drive(command->squares, command->square_dmm / 10.0f, command->line_dmm / 10.0f);
+    undo_any_shove();
     return true;
 }
 
@@ -42,6 +51,7 @@ static bool spin(const MsgSpinQuarters *command) {
         return false;
     }
     motion_spin(command->quarter_turns);
+    undo_any_shove();
     return true;
 }
 
@@ -68,6 +78,7 @@ static bool place(const MsgPlaced *command) {
         return false;
     }
     pose_forget();
+    sighting_forget();
     lines_forgive();
     watch_place(command);
     return true;
@@ -115,6 +126,9 @@ static uint8_t danger(void) {
 
 bool device_tick(Pace pace) {
     inputs_tick();
+    if (motion_busy()) {
+        sighting_forget();
+    }
     uint8_t fault = motion_busy() ? danger() : playing && newly_pressed(BUTTON) ? FAULT_BUTTON : 0;
     if (fault) {
         commands_fail(fault, motion_squares_driven());
@@ -135,7 +149,8 @@ bool device_tick(Pace pace) {
         }
     }
     bool gesturing = gestures_tick(pace == PACE_GO);
-    bool busy = gesturing || motion_busy() || watch_settling();
+    bool sighting = sighting_tick();
+    bool busy = gesturing || sighting || motion_busy() || watch_settling();
     playing = playing && busy;
     return busy;
 }
@@ -154,8 +169,15 @@ static void report_senses(MsgSenses *senses) {
     inputs_report_rear(senses);
 }
 
+static bool heed(const MsgSighted *sighted) {
+    if (playing || motion_busy() || watch_settling() || !sighting_take(sighted)) {
+        return false;
+    }
+    watch_sighted();
+    return true;
+}
+
 uint8_t device_answer(uint8_t kind, const void *body, void *reply) {
-    (void)body;
     switch (kind) {
     case KIND_READ_INPUTS:
         inputs_report(reply);
@@ -166,6 +188,9 @@ uint8_t device_answer(uint8_t kind, const void *body, void *reply) {
     case KIND_READ_WHEREABOUTS:
         watch_report(reply);
         return sizeof(MsgWhereabouts);
+    case KIND_SIGHTED:
+        ((MsgHeeded *)reply)->taken = heed(body);
+        return sizeof(MsgHeeded);
     case KIND_READ_SENSES:
         report_senses(reply);
         return sizeof(MsgSenses);

@@ -128,6 +128,16 @@ uint8_t watch_note_landing(void) {
     return place.doubt;
 }
 
+void watch_sighted(void) {
+    mismatch_rad = 0;
+    for (uint8_t sensor = 0; sensor < FLOOR_SENSORS; sensor++) {
+        flips[sensor] = 0;
+    }
+    if (state == ON && (place.doubt == DOUBT_TURNED || place.doubt == DOUBT_SLID)) {
+        set_doubt(DOUBT_NONE);
+    }
+}
+
 static void mind_turns(bool stepped, float turn_rad, float wheels_rad) {
     if (state == ON && place_has(SENSE_GYRO) && !gyro_has_zero()) {
         place.senses &= ~SENSE_GYRO; /* it has died, and vouches for nothing from here on */

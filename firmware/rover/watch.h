@@ -32,6 +32,8 @@ void watch_doubt(uint8_t doubt);
 /* The host is about to ask for it to be put back, which takes a lift after this one.
  * Returns the doubt. */
 uint8_t watch_note_landing(void);
+/* A camera has seen it on its square, so a turn or a slide until now is accounted for. */
+void watch_sighted(void);
 
 /* Fails the command under way, and returns true, if the watch is on and a doubt stands. */
 bool watch_objects(void);

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from manifold3d import Manifold
 
+from robodrive.makes.rover import ROVER
 from robodrive.makes.rover import protocol as rover
 from tests.support.firmware_headers import defines
 from tests.support.hardware import (
@@ -57,6 +58,16 @@ def leaning(cad, bumper, angle_deg):
 
 def reach_mm(solid):
     return np.hypot(*points_of(solid)[:, :2].T).max()
+
+
+def test_a_tag_on_its_bridge_clears_the_boards_and_stays_within_the_sweep(parts):
+    leg_mm, finger_mm = 40, 15
+    deck_top, boards_top = (parts[name].bounding_box()[5] for name in ("deck", "board"))
+    assert ROVER.tag_height_mm == pytest.approx(deck_top + leg_mm, abs=1.5)
+    assert ROVER.tag_height_mm > boards_top + finger_mm
+    with_margin_mm = ROVER.tag_mm * 10 / 8
+    assert with_margin_mm > 2 * max(parts[name].bounding_box()[4] for name in ("board", "drivers"))
+    assert np.hypot(with_margin_mm, with_margin_mm) < rover.SWEEP_MM
 
 
 def test_wheels_and_sensors_are_where_the_firmware_believes(parts):

@@ -4,12 +4,13 @@ import asyncio
 import random
 
 from robodrive.compiler.actions import Drive, Gesture
-from robodrive.devices.witness import Evidence, Seen
+from robodrive.devices.witness import Evidence, Offset, Seen
 from robodrive.errors import DeviceError
 from robodrive.wire.frames import Frame, FrameReader
 from robodrive.wire.messages import PROTOCOL_VERSION, Hello, Welcome
 from tests.support.avr_rover import avr_world
 from tests.support.rovers import on_bench, random_cards
+from tests.support.sighted_rover import StandInCamera, shove
 
 TOKEN = 0xC0FFEE42
 MOST_FLASH_BYTES = {"rover": 24 * 1024, "lifter": 30 * 1024}
@@ -65,7 +66,7 @@ def hang(bench):
 
 
 def hard_lesson(cards, seed):
-    """An uncalibrated rover steers by the lines, sings and saves, amid junk. Returns its chip."""
+    """An uncalibrated rover steers, is shoved, sings and saves, amid junk. Returns its chip."""
 
     async def scenario(bench):
         async def chatter():
@@ -76,9 +77,13 @@ def hard_lesson(cards, seed):
         bench.inject("junk=0.2", "repeat=0.2")
         start = bench.world.scene.pieces["beep"]
         await bench.driver.witness.placed(start)
+        camera = StandInCamera(bench, seed)
+        await shove(bench, Offset(20, 30, 20))
+        await camera.look(start)
         for card, pose in random_cards(random.Random(seed), bench.world.scene, start, cards):
             await bench.driver.perform(card)
             assert bench.pose == str(pose)
+            await camera.look(pose)
         for gesture in Gesture:
             await bench.driver.perform(gesture)
         assert await bench.driver.witness.look() == Seen(pose, Evidence.SENSORS)

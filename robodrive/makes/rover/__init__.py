@@ -15,6 +15,9 @@ ROVER = Make(
     seconds=Lazy(f"{__name__}.driver:seconds"),
     sweep_mm=SWEEP_MM,
     drift=Lazy(f"{__name__}.driver:drift"),
+    steers=True,
+    tag_mm=64.0,  # The most that fits within its sweep, with the white margin.
+    tag_height_mm=110.0,
     witness=Lazy(f"{__name__}.witness:RoverWitness"),
     flasher=Flasher(
         Lazy("robodrive.workshop.flash:flash_arduino"),

@@ -7,7 +7,7 @@ import math
 from robodrive.compiler.actions import Action, Drive, Gesture, Spin
 from robodrive.devices.base import Setup
 from robodrive.devices.firmware import FirmwareDriver
-from robodrive.devices.witness import DOUBT_CODES, UNSURE
+from robodrive.devices.witness import DOUBT_CODES, UNSURE, Offset
 from robodrive.errors import DeviceError, Problem
 from robodrive.links.base import Link
 from robodrive.makes.rover import ROVER
@@ -33,6 +33,7 @@ _SPIN_ERROR_DEG = 0.3
 _FIRST_FIRMWARES_SETTINGS = 10
 _LINE_MISSED = Problem("line-missed", Message("rover.line-missed"))
 _LINE_FAINT = Problem("line-missed", Message("rover.line-faint"))
+_ONLY_WATCHED = Problem("old-firmware", Message("rover.only-watched"))
 
 
 class RoverDriver(FirmwareDriver):
@@ -43,6 +44,7 @@ class RoverDriver(FirmwareDriver):
     def __init__(self, link: Link, setup: Setup) -> None:
         super().__init__(link, setup)
         self._doubts = 0
+        self._warned_of_firmware = False
 
     @property
     def settings(self) -> tuple[Setting, ...]:
@@ -60,6 +62,14 @@ class RoverDriver(FirmwareDriver):
         if not self._missed_a_line():
             return None
         return _LINE_FAINT if self.witness.on_duty else _LINE_MISSED
+
+    async def sighted(self, offset: Offset) -> Problem | None:
+        if self.welcome and self.welcome.firmware < rover.SIGHTED_FIRMWARE:
+            warned, self._warned_of_firmware = self._warned_of_firmware, True
+            return None if warned else _ONLY_WATCHED
+        # Were the answer not waited for, a repeat could arrive after the next move, and mislead.
+        await self.ask(_sighting(offset))
+        return None
 
     async def drive_blind(self, drive: Drive) -> None:
         """With the floor sensors off, whatever the mat."""
@@ -103,6 +113,11 @@ class RoverDriver(FirmwareDriver):
 
 def _line_unexplained() -> DeviceError:
     return DeviceError(UNSURE, Message("rover.line-unexplained"))
+
+
+def _sighting(offset: Offset) -> rover.Sighted:
+    turned_mrad = 1000 * math.radians(offset.turned_deg)
+    return rover.Sighted(*map(round, (10 * offset.ahead_mm, 10 * offset.left_mm, turned_mrad)))
 
 
 def _command(action: Action, mat: Mat) -> Command:

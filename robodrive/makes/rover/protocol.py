@@ -40,7 +40,9 @@ SAFE_STEPS_PER_S = 700
 TRIAL_STEPS_PER_S = 1100
 """The most for `TurnWheels`, with which calibration looks for the motors' limit."""
 WATCHING_FIRMWARE = 2
-"""The first version with `Placed`, the queries from 0x52 on, and the last three settings."""
+"""The first version with `Placed`, the queries 0x52 to 0x54, and the last three settings."""
+SIGHTED_FIRMWARE = 3
+"""The first version with `Sighted`."""
 
 
 class Wiring(IntFlag):
@@ -197,12 +199,27 @@ class NoteLanding(Query[Noted], kind=0x54):
     """Turns the doubt "lifted" into "carried" if it has landed, so that a new lift shows."""
 
 
+class Heeded(Reply, kind=0xD5):
+    """`taken` is 0 if it was not at rest, or the sighting was beyond 500 mm or 45 degrees."""
+
+    taken: U8
+
+
+class Sighted(Query[Heeded], kind=0x55):
+    """A camera sees it at rest, so far from the middle of its square. A repeat changes nothing."""
+
+    ahead_dmm: I16
+    left_dmm: I16
+    turned_mrad: I16
+
+
 VOCABULARY = Vocabulary(
     "rover",
     (
         *(DriveSquares, SpinQuarters, PlayTune, TurnWheels, Signal, Placed),
         *(ReadInputs, Inputs, ReadLearned, Learned),
         *(ReadWhereabouts, Whereabouts, ReadSenses, Senses, NoteLanding, Noted),
+        *(Sighted, Heeded),
     ),
     (
         FaultCode(16, "bumped", "rover.bumped"),
@@ -235,5 +252,5 @@ VOCABULARY = Vocabulary(
         **{f"WIRING_{bit.name}": bit.value for bit in Wiring},
         **{f"TUNE_{tune.name}": tune.value for tune in Tune},
     },
-    firmware=2,
+    firmware=3,
 )

@@ -59,6 +59,7 @@ BODY_FAULTS = {
     "bump": FaultKind("presses the bumper for this many seconds", 1.0),
     "button": FaultKind("presses the button for this many seconds", 0.3),
     **MEDDLING,
+    "slip": FaultKind("lets the wheels slip by up to this share", 0.02, 0.2),
     "flat-battery": FaultKind("runs the battery down"),
     "low-battery": FaultKind("runs the battery nearly down, which weakens the motors"),
     "weak-motors": FaultKind("has motors that only just meet their data sheet"),
@@ -194,6 +195,8 @@ class RoverBody:
             self.meddling.begin(name, value)
         elif name in ("flat-battery", "low-battery"):
             self.battery_mv = FLAT_MV if name == "flat-battery" else LOW_MV
+        elif name == "slip":
+            self.left.slip = self.right.slip = value
         elif name == "weak-motors":
             self.left.free_steps_per_s = self.right.free_steps_per_s = WEAK_FREE_STEPS_PER_S
         elif name == "first-build":

@@ -48,6 +48,8 @@ class Gearmotor:
         """The bit of a pattern that powers each coil, in the order that drives forwards."""
         self.rotor_steps = 0
         """Where the coils' field has led the rotor, counting the steps that a stall lost."""
+        self.slip = 0.0
+        """On a slippery floor, each patch's grip is out by up to this share as well."""
         self._chance = chance
         # The wheel is pushed when the rotor passes this, or falls backlash_steps behind it.
         self._wheel_steps = chance.randint(0, self.backlash_steps)
@@ -79,6 +81,8 @@ class Gearmotor:
         self._patch_mm -= abs(turned_mm)
         if turned_mm and (self._patch_mm < 0 or self._forwards != (turned_mm > 0)):
             self._grip = self._chance.gauss(1, SLIP)
+            if self.slip:
+                self._grip += self._chance.uniform(-self.slip, self.slip)
             self._patch_mm = SLIP_PATCH_MM
             self._forwards = turned_mm > 0
         return turned_mm * self._grip
