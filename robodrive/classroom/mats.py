@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from robodrive.devices.options import DriveOptions
+from robodrive.devices.options import CAMERA_OFF, DriveOptions
 from robodrive.devices.seating import pieces_of
 from robodrive.errors import InputError
 from robodrive.files.fleet import Fleet, Robot
@@ -18,7 +19,10 @@ def all_simulated(options: DriveOptions) -> bool:
 
 
 def share_out(options: DriveOptions, mats: int) -> list[DriveOptions]:
-    """The fleet's floor robots are dealt out in order. `--robot` and block turners go to mat 1."""
+    """The fleet's floor robots are dealt out in order.
+
+    `--robot`, block turners and a real camera go to mat 1.
+    """
     if mats == 1 or not (options.robots or options.fleet_robots):
         return [replace(options, seed=options.seed + mat) for mat in range(mats)]
     named = [options.robot_for(link) for link in options.robots.values()]
@@ -33,7 +37,8 @@ def share_out(options: DriveOptions, mats: int) -> list[DriveOptions]:
         replace(
             options,
             robots={} if mat else options.robots,
-            fleet=Fleet(options.mat, {n: r for n, r in fleet.items() if mat_of.get(n, 0) == mat}),
+            fleet=_with(options, {n: r for n, r in fleet.items() if mat_of.get(n, 0) == mat}),
+            camera=options.camera if mat == 0 or all_simulated(options) else CAMERA_OFF,
             seed=options.seed + mat,
         )
         for mat in range(mats)
@@ -54,7 +59,12 @@ def fitted(options: DriveOptions, scene: Scene) -> DriveOptions:
         return replace(options, robots=robots)
     if any(not robot.make and not robot.plays and not robot.simulated for robot in fleet):
         return replace(options, robots={})  # One of them may turn out to be a block turner.
-    return replace(options, robots={}, fleet=Fleet(options.mat))
+    camera = options.camera if all_simulated(options) else CAMERA_OFF
+    return replace(options, robots={}, fleet=_with(options, {}), camera=camera)
+
+
+def _with(options: DriveOptions, robots: Mapping[str, Robot]) -> Fleet:
+    return replace(options.fleet or Fleet(), robots=robots, warnings=())
 
 
 def _lifts(robot: Robot) -> bool:

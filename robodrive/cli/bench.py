@@ -14,7 +14,7 @@ from robodrive.cli import options, output
 from robodrive.control.devices import build_world
 from robodrive.devices.base import Driver, Identity, Setup
 from robodrive.devices.clearance import roomy_square_mm
-from robodrive.devices.options import DriveOptions
+from robodrive.devices.options import CAMERA_OFF, DriveOptions
 from robodrive.devices.recognition import make_behind
 from robodrive.devices.seating import Seat, link_of, named_make, seat
 from robodrive.errors import DeviceError, InputError
@@ -23,6 +23,7 @@ from robodrive.links.base import Link
 from robodrive.makes import Make, Role, all_makes, default_make
 from robodrive.model.grid import Facing, Pose, Square
 from robodrive.model.scene import BLOCK_TURNER, Scene
+from robodrive.sight.plan import CameraPlan, plan_for_run
 from robodrive.sim.link import SimLink
 from robodrive.sim.world import World
 from robodrive.text import listed
@@ -99,9 +100,12 @@ def one_robot(
     seed: int,
     faults: list[str] | None,
     uncalibrated: bool = False,
+    camera: str | None = CAMERA_OFF,
 ) -> Bench:
     """Simulated, unless --robot or --fleet says otherwise."""
-    chosen = options.drive_options(None, fleet, seed=seed, uncalibrated=uncalibrated, faults=faults)
+    chosen = options.drive_options(
+        None, fleet, camera=camera, seed=seed, uncalibrated=uncalibrated, faults=faults
+    )
     robots = named_robots(chosen, texts, make) or [Robot("sim")]
     if len(robots) > 1:
         names = listed((robot.name or robot.link for robot in robots), "or")
@@ -123,6 +127,7 @@ class Bench:
         self.piece = "beep"
         self.world: World | None = None
         self.follows_lines = True
+        self.camera_plan: CameraPlan | None = None
         self._simulation: asyncio.Task[None] | None = None
 
     @property
@@ -180,7 +185,10 @@ class Bench:
             mat = replace(mat, square_mm=roomy_square_mm(sweep_mm))
         pieces = {self.piece: _SIMULATED_START} if self.on_floor else {}
         scene = Scene(_BOARD_SIZE, _BOARD_SIZE, frozenset(), pieces)
-        self.world = build_world({self.piece: seated}, scene, replace(chosen, fleet=Fleet(mat)))
+        seats, fleet = {self.piece: seated}, replace(chosen.fleet or Fleet(), mat=mat)
+        chosen = replace(chosen, fleet=fleet)
+        self.camera_plan = plan_for_run(chosen, seats, None)
+        self.world = build_world(seats, scene, chosen, self.camera_plan)
         setup = Setup(mat if self.follows_lines else replace(mat, line_mm=0))
         if self.world is not None:
             self._simulation = asyncio.create_task(self.world.run())

@@ -17,13 +17,16 @@ def command(
     robots: bench.WhichRobot = None,
     fleet: options.FleetFile = None,
     make: bench.WhichMake = None,
+    camera: options.CameraSource = None,
     yes: guided.Unattended = False,
     as_json: options.Json = False,
     seed: options.Seed = 0,
     faults: options.Faults = None,
 ) -> None:
     """Measure one robot, and keep the corrections: in the robot, or in the fleet file."""
-    robot = bench.one_robot(robots, fleet, make, seed=seed, faults=faults, uncalibrated=True)
+    robot = bench.one_robot(
+        robots, fleet, make, seed=seed, faults=faults, uncalibrated=True, camera=camera
+    )
     findings = guided.follow(robot, "calibrate", yes=yes)
     # What was measured on a simulated robot would spoil the real one of the same name.
     to_keep = findings.tuning if robot.link and not findings.problems else {}

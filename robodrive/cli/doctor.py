@@ -12,16 +12,18 @@ from robodrive.cli import bench, guided, options, output
 from robodrive.cli.loop import run_main
 from robodrive.devices.firmware import FirmwareDriver
 from robodrive.devices.guide import Findings
-from robodrive.devices.options import DriveOptions
-from robodrive.errors import DeviceError, Problem
+from robodrive.devices.options import CAMERA_OFF, DriveOptions
+from robodrive.errors import DeviceError, Problem, RobodriveError
 from robodrive.files.fleet import Robot
 from robodrive.links.base import Link
 from robodrive.links.ble import BleLink
 from robodrive.links.serial import SerialLink
+from robodrive.sight.plan import SIM
 from robodrive.status import Status
 from robodrive.text import counted
 from robodrive.workshop import computer
 from robodrive.workshop.discovery import ASKED_AT_ONCE, SCAN_S, Search, discover, namesakes
+from robodrive.workshop.looking import look, summary
 from robodrive.workshop.silence import explain_silence
 
 _NO_ROBOT = Problem(
@@ -48,6 +50,7 @@ def command(
     robots: bench.WhichRobot = None,
     fleet: options.FleetFile = None,
     make: bench.WhichMake = None,
+    camera: options.CameraSource = None,
     ports: bench.Ports = None,
     serial: bench.Serial = True,
     ble: bench.Ble = True,
@@ -60,28 +63,48 @@ def command(
 
     It examines the robots that you name, or else all that it can find.
     """
-    chosen = options.drive_options(None, fleet, faults=faults)
+    chosen = options.drive_options(None, fleet, camera=camera, faults=faults)
+    source, chosen = chosen.camera_source, replace(chosen, camera=CAMERA_OFF)
     named = bench.named_robots(chosen, robots, make)
     output.tell("Examining..." if named else "Looking for robots...")
     search = Search(serial, ports or (), ble, adapter, seconds)
     examining = _examine_named(named, chosen) if named else _examine_found(search, chosen)
     all_simulated = bool(named) and all(robot.simulated for robot in named)
     here, warnings, reports = run_main(examining, virtual=all_simulated)
-    count = len(here.problems) + sum(len(report.findings.problems) for report in reports)
+    seen = _examine_camera(source, chosen) if source else Findings()
+    count = len(here.problems + seen.problems) + sum(
+        len(report.findings.problems) for report in reports
+    )
     if as_json:
         output.emit(
             {
                 "format": 1,
                 "healthy": not count,
                 "computer": guided.findings_record(here),
+                "camera": guided.findings_record(seen) if source else None,
                 "robots": [report.to_dict() for report in reports],
                 "warnings": [warning.to_dict() for warning in warnings],
             }
         )
     else:
         _print(here, warnings, reports)
+        if source:
+            output.say("The camera, SIMULATED" if source.lower() == SIM else "The camera")
+            guided.print_findings(seen)
         output.say(f"{counted(count, 'problem')} to put right." if count else "All is well.")
     raise typer.Exit(Status.FAULT if count else Status.DONE)
+
+
+def _examine_camera(source: str, chosen: DriveOptions) -> Findings:
+    """A robot that is not on the mat is no fault of the camera's."""
+    looking = look(source, replace(chosen, faults=()), None)
+    try:
+        outlook = run_main(looking, virtual=source.lower() == SIM)
+    except RobodriveError as error:
+        return Findings(problems=(error.problem,))
+    passed = [str(found)] if (found := summary(outlook)) else []
+    passed += [f"It sees {name}." for name in outlook.view.places]
+    return Findings(tuple(passed), problems=(*outlook.problems, *outlook.warnings))
 
 
 _Outcome = tuple[Findings, list[Problem], list[_Report]]

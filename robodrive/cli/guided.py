@@ -10,7 +10,8 @@ from robodrive.cli import keyboard, output
 from robodrive.cli.bench import Bench
 from robodrive.cli.loop import run_main
 from robodrive.cli.terminal_guide import SimulatedGuide, TerminalGuide
-from robodrive.devices.guide import Findings
+from robodrive.control.cameras import camera_for
+from robodrive.devices.guide import Findings, Guide, Question, WheelErrors
 from robodrive.errors import InputError
 from robodrive.status import Status
 
@@ -47,10 +48,35 @@ async def _follow(bench: Bench, routine_name: RoutineName, yes: bool) -> Finding
             assert workshop.person is not None
             guide = SimulatedGuide(workshop.person(bench.world, bench.piece))
         try:
+            if bench.camera_plan and workshop.calibrate_by_sight:
+                return await _calibrate_by_sight(bench, guide)
             return await routine(bench.driver, guide)
         finally:
             if isinstance(guide, TerminalGuide):
                 guide.clear()
+
+
+async def _calibrate_by_sight(bench: Bench, guide: Guide) -> Findings:
+    plan, routine = bench.camera_plan, bench.make.workshop.calibrate_by_sight
+    assert plan
+    assert routine
+    camera = camera_for(plan, bench.world)
+    from robodrive.workshop import by_sight
+
+    async def put_down(_: Question) -> str:
+        assert bench.world
+        bench.world.floor.place(bench.piece, by_sight.start_for(camera))
+        return ""
+
+    async def measure() -> WheelErrors:
+        await camera.source.open()
+        helper = SimulatedGuide(put_down) if bench.world else guide
+        return await by_sight.measure(bench.driver, helper, camera)
+
+    try:
+        return await routine(bench.driver, guide, measure)
+    finally:
+        await camera.source.close()
 
 
 def findings_record(findings: Findings) -> dict[str, Any]:

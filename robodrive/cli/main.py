@@ -22,7 +22,17 @@ _COMMANDS = {
     "Play": ("demo", "run", "play", "serve", "progress", "replay"),
     "Programs and boards": ("check", "compile", "test", "solve", "boards", "show"),
     "Paper": ("mat", "sheet"),
-    "Hardware": ("scan", "doctor", "flash", "selftest", "jog", "calibrate", "listen", "emulate"),
+    "Hardware": (
+        "scan",
+        "doctor",
+        "look",
+        "flash",
+        "selftest",
+        "jog",
+        "calibrate",
+        "listen",
+        "emulate",
+    ),
 }
 
 

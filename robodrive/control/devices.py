@@ -26,7 +26,7 @@ def build_world(
 ) -> World | None:
     """The simulated devices among the seats, with any faults that were asked for."""
     simulated = {piece: seat for piece, seat in seats.items() if seat.link is None}
-    if not simulated:
+    if not (simulated or (camera and camera.simulated)):
         if options.faults:
             message = Message("control.fault-needs-simulator")
             raise InputError("bad-usage", message)

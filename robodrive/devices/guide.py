@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from robodrive.errors import Problem
 
@@ -43,6 +43,18 @@ class Findings:
     tuning: Mapping[str, float] = field(default_factory=dict)
     """To be kept in the fleet file, for a make that cannot store it."""
 
+
+class WheelErrors(NamedTuple):
+    """What a floor robot was seen to do, as shares of what it was told."""
+
+    distance: float
+    turn: float
+    veer_deg_per_mm: float
+    """To the left."""
+
+
+Measuring = Callable[[], Awaitable[WheelErrors]]
+"""Drives the robot about under a camera."""
 
 Reading = dict[str, Any]
 

@@ -21,7 +21,7 @@ from robodrive.text import Name
 if TYPE_CHECKING:
     from robodrive.compiler.actions import Action
     from robodrive.devices.base import Driver, Setup
-    from robodrive.devices.guide import Findings, Guide, Listener, Question
+    from robodrive.devices.guide import Findings, Guide, Listener, Measuring, Question
     from robodrive.devices.witness import Witness
     from robodrive.links.base import Advertisement, GattProfile, Link
     from robodrive.model.mat import Mat
@@ -69,8 +69,9 @@ class Workshop:
     """Nothing moves."""
     selftest: Callable[[Any, Guide], Awaitable[Findings]] | None = None
     calibrate: Callable[[Any, Guide], Awaitable[Findings]] | None = None
+    calibrate_by_sight: Callable[[Any, Guide, Measuring], Awaitable[Findings]] | None = None
     person: Callable[[World, str], Callable[[Question], Awaitable[str]]] | None = None
-    """Answers the questions of those two, at the emulator that plays this piece."""
+    """Answers the questions of those, at the emulator that plays this piece."""
     jog: Callable[[list[str], Any], Awaitable[None]] | None = None
     """Reads one of the make's own moves, which `jog_help` lists, or raises InputError."""
     jog_help: str = ""

@@ -11,6 +11,7 @@ _WORKSHOP = Workshop(
     diagnose=Lazy("robodrive.workshop.ready_made:diagnose"),
     selftest=Lazy("robodrive.workshop.ready_made:selftest"),
     calibrate=Lazy("robodrive.workshop.ready_made:calibrate"),
+    calibrate_by_sight=Lazy("robodrive.workshop.ready_made:calibrate_by_sight"),
     person=Lazy("robodrive.sim.tape_measure:Measurer"),
 )
 

@@ -10,8 +10,9 @@ import cv2
 import numpy as np
 
 from robodrive.model.tags import TaggedMat
+from robodrive.sight.places import Place
 from robodrive.sight.plan import RobotTag
-from robodrive.sight.survey import Place, View
+from robodrive.sight.survey import View
 from robodrive.sight.tags import Picture, Points
 
 _WIDEST_PX = 1280

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,6 +16,7 @@ import numpy as np
 from robodrive.errors import DeviceError, Problem
 from robodrive.model.tags import CORNER_TAGS, TaggedMat
 from robodrive.sight.diagnosis import why_no_mat
+from robodrive.sight.places import Place
 from robodrive.sight.plan import CameraPlan
 from robodrive.sight.tags import Picture, Points, Tag, find_tags, sharpened
 from robodrive.sight.viewpoint import Fit, Viewpoint, fit
@@ -32,16 +32,6 @@ _SIZE_SLACK = 0.5
 """In squares."""
 _LEAST_SIZE_SLACK = 0.04
 """As a share of the mat's side. Small tags cannot measure a large mat any better."""
-
-
-class Place(NamedTuple):
-    """Of a robot, in the frame of `Mat`."""
-
-    x_mm: float
-    y_mm: float
-    heading_deg: float
-    tag_mm: float
-    """How large its tag seems. That grows when it is lifted."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,24 +9,20 @@ slow stream has had time to catch up.
 from __future__ import annotations
 
 import asyncio
-import cmath
 import math
 
 from robodrive.devices.witness import (
     UNSEEN,
     Disputed,
     Evidence,
-    Offset,
     Seen,
     Sighting,
     Unseen,
     Witness,
 )
-from robodrive.model.grid import Facing, Pose
-from robodrive.model.mat import Mat
-from robodrive.model.tags import TaggedMat
+from robodrive.model.grid import Pose
 from robodrive.sight.camera import FROZEN, Camera, Glimpse
-from robodrive.sight.survey import Place
+from robodrive.sight.places import Place, offset_from, pose_at
 from robodrive.text import Message, Text
 
 PATIENCE_S = 5.0
@@ -44,19 +40,6 @@ _ON_SQUARE = 0.35
 """Squares from a middle. Any further, and a body is on two squares, and too far out to steer."""
 _FACING_DEG = 30.0
 _LIFTED_GROWTH = 1.03
-
-
-def pose_at(place: Place, mat: TaggedMat) -> Pose | None:
-    """The nearest. None is off the mat."""
-    square = Mat(mat.square_mm).square_at(place.x_mm, place.y_mm)
-    is_on = 0 <= square.column < mat.columns and 0 <= square.row < mat.rows
-    return Pose(square, Facing(round(place.heading_deg / 90) % 4)) if is_on else None
-
-
-def offset_from(pose: Pose, place: Place, mat: TaggedMat) -> Offset:
-    away = complex(place.x_mm, place.y_mm) - complex(*Mat(mat.square_mm).centre_mm(pose.square))
-    along = away / cmath.rect(1, pose.facing * math.pi / 2)
-    return Offset(along.real, along.imag, math.remainder(place.heading_deg - 90 * pose.facing, 360))
 
 
 class CameraWitness(Witness):

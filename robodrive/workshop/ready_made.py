@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
 from robodrive.compiler.actions import Action, Drive, Gesture, Spin
-from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.guide import Findings, Guide, Measuring, Question
 from robodrive.devices.ready_made import faults
 from robodrive.devices.ready_made.driver import ReadyMadeDriver
 from robodrive.devices.ready_made.motion import DISTANCE_SCALE, TURN_SCALE
@@ -80,6 +81,15 @@ async def calibrate(driver: ReadyMadeDriver, guide: Guide) -> Findings:
     gains = {DISTANCE_SCALE: await _distance_gain(driver, guide)}
     if gains[DISTANCE_SCALE] is not None:
         gains[TURN_SCALE] = await _turn_gain(driver, guide)
+    return _tuned_by(gains, driver)
+
+
+async def calibrate_by_sight(driver: ReadyMadeDriver, _: Guide, measure: Measuring) -> Findings:
+    errors = await measure()
+    return _tuned_by({DISTANCE_SCALE: errors.distance, TURN_SCALE: errors.turn}, driver)
+
+
+def _tuned_by(gains: Mapping[str, float | None], driver: ReadyMadeDriver) -> Findings:
     tuning, measured = {}, {}
     for key, gain in gains.items():
         if gain is None:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from robodrive.api.drive import Drive
 from robodrive.compiler.plan import Command, Cue
+from robodrive.devices.clearance import roomy_square_mm
 from robodrive.devices.options import DriveOptions
 from robodrive.errors import InputError
 from robodrive.executor.events import Finished, Halted, Started
 from robodrive.files.board import parse_board
 from robodrive.files.fleet import parse_fleet
 from robodrive.files.program import parse_program
+from robodrive.makes import all_makes
 from robodrive.model.grid import Pose
 from robodrive.sim.clock import run_virtual
 from robodrive.sim.faults import Fault
@@ -23,11 +25,11 @@ from tests.support.random_games import random_witbots
 SET_UPS = {
     "rover": ("rover", ""),
     "rover, bare floor": ("rover", "line_mm = 0"),
-    "root": ("root", "square_mm = 210"),
-    "finch": ("finch", "square_mm = 220"),
+    "root": ("root", ""),
+    "finch": ("finch", ""),
     "create3": ("create3", "square_mm = 400\n[camera]\ntag_mm = 160"),
 }
-"""Each make, and the top of its fleet file: the squares that `robodrive mat` prints for several."""
+"""Each make, and the top of its fleet file."""
 OPEN_FLOOR = turtles_board(
     "/".join(["." * 7 + "J", *["." * 8] * 7]), "deck = false", beep="d4 east"
 )
@@ -37,6 +39,8 @@ _LONGEST_GAME_S = 25
 
 def fleet_text(set_up, robots=1):
     make, top = SET_UPS[set_up]
+    if robots > 1 and not top.startswith("square_mm"):
+        top += f"\nsquare_mm = {roomy_square_mm(all_makes()[make].sweep_mm)}"
     tables = [f'[robots.r{number}]\nlink = "sim"\nmake = "{make}"' for number in range(robots)]
     return "\n".join([top, *tables])
 
@@ -102,8 +106,13 @@ def steered_run(seed, set_up, cards, *, camera="sim"):
 
     result, _ = watched(
         *(OPEN_FLOOR, random_cards(seed, cards), set_up),
-        **{"prepare": prepare, "person": person, "attended": True, "camera": camera},
-        **{"seed": seed, "calibrated": False, "faults": ("slip=0.02",)},
+        prepare=prepare,
+        person=person,
+        attended=True,
+        camera=camera,
+        seed=seed,
+        calibrated=False,
+        faults=("slip=0.02",),
     )
     outcome.seconds, outcome.fault = result.run.seconds, result.run.fault and str(result.run.fault)
     return outcome
@@ -169,8 +178,13 @@ def meddled_run(seed, set_up, mishap, *, attended=False, camera="sim"):
         with contextlib.suppress(_UnsuitableError, InputError):
             result, session = watched(
                 *(*game, set_up),
-                **{"robots": 4, "prepare": prepare, "attended": attended, "camera": camera},
-                **{"seed": seed, "calibrated": False, "together": chance.random() < 0.3},
+                robots=4,
+                prepare=prepare,
+                attended=attended,
+                camera=camera,
+                seed=seed,
+                calibrated=False,
+                together=chance.random() < 0.3,
             )
             break
     planned = {piece: str(pose) for piece, pose in session.planner.stage.bodies.items()}

@@ -29,6 +29,7 @@ ROVER = Make(
         diagnose=Lazy(f"{__name__}.workshop.diagnosis:diagnose"),
         selftest=Lazy(f"{__name__}.workshop.wiring:selftest"),
         calibrate=Lazy(f"{__name__}.workshop.calibration:calibrate"),
+        calibrate_by_sight=Lazy(f"{__name__}.workshop.calibration:calibrate_by_sight"),
         person=Lazy(f"{__name__}.person:Helper"),
     ),
 )

@@ -143,7 +143,7 @@ class Webcam:
             renderer = Renderer(optics, stance, self._chance.randrange(2**32))
             outlines = [renderer.pixels_of(each.corners_mm) for each in self._corners]
             side_px = np.linalg.norm(np.diff(outlines, axis=1), axis=-1).min()
-            smallest_mm = min(tag.printed_mm for tag in self._plan.robots.values())
+            smallest_mm = min((tag.printed_mm for tag in self._plan.robots.values()), default=1e3)
             if side_px * min(1, smallest_mm / self._plan.mat.tag_mm) >= 1.25 * _GOOD_TAG_PX:
                 break
         return renderer

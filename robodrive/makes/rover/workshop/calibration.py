@@ -1,13 +1,14 @@
-"""Measures how one rover differs from the design: by the mat's lines, or else with a ruler."""
+"""Measures how one rover differs from the design: by the mat's lines, or a camera, or a ruler."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from robodrive.compiler.actions import Drive, Spin
-from robodrive.devices.guide import Findings, Guide, Question
+from robodrive.devices.guide import Findings, Guide, Measuring, Question, WheelErrors
 from robodrive.errors import DeviceError, Problem
 from robodrive.makes.rover import protocol as rover
 from robodrive.makes.rover.driver import MM_PER_STEP, RoverDriver
@@ -31,12 +32,25 @@ _RULER_HALF_TURNS = 3
 
 
 async def calibrate(driver: RoverDriver, guide: Guide) -> Findings:
+    return await _calibrate(driver, guide, _by_ruler)
+
+
+async def calibrate_by_sight(driver: RoverDriver, guide: Guide, measure: Measuring) -> Findings:
+    """Lines, if the mat has them, still come first: they set its floor sensors too."""
+    return await _calibrate(driver, guide, partial(_by_sight, measure))
+
+
+async def _calibrate(
+    driver: RoverDriver,
+    guide: Guide,
+    without_lines: Callable[[RoverDriver, Guide], Awaitable[Findings]],
+) -> Findings:
     rest = diagnosis.at_rest(await diagnosis.settled_inputs(driver))
     if rest.problems:
         return rest
     on_lines = driver.setup.mat.line_mm and min(driver.setup.board_size) > 1
     async with _at_a_safe_speed(driver):
-        wheels = await (_by_lines if on_lines else _by_ruler)(driver, guide)
+        wheels = await (_by_lines if on_lines else without_lines)(driver, guide)
         if wheels.problems or Sense.GYRO not in await diagnosis.fitted_senses(driver):
             return wheels
         spins, settings = await tune_by_gyro(driver, guide)
@@ -219,11 +233,22 @@ async def _by_ruler(driver: RoverDriver, guide: Guide) -> Findings:
     scale = leg_mm / planned_mm
     veer_rad = second - first
     overspin = (third - second - veer_rad) / (_RULER_HALF_TURNS * math.pi)
-    track = old["track"] * scale / (1 + overspin)
-    mismatch = veer_rad / leg_mm * track / 100
-    lengths = {
+    errors = WheelErrors(scale, 1 + overspin, math.degrees(veer_rad) / leg_mm)
+    return await _store(driver, _corrected(old, errors), "with a ruler")
+
+
+async def _by_sight(measure: Measuring, driver: RoverDriver, _: Guide) -> Findings:
+    await driver.store_settings({})  # So that it drives by what is stored, not what it has learned.
+    old = await driver.read_settings()
+    return await _store(driver, _corrected(old, await measure()), "by the camera")
+
+
+def _corrected(old: dict[str, int], errors: WheelErrors) -> dict[str, int]:
+    scale = errors.distance
+    track = old["track"] * scale / errors.turn
+    mismatch = math.radians(errors.veer_deg_per_mm) * track / 100
+    return {
         "left_wheel": round(old["left_wheel"] * scale * (1 - mismatch / 2)),
         "right_wheel": round(old["right_wheel"] * scale * (1 + mismatch / 2)),
         "track": round(track),
     }
-    return await _store(driver, lengths, "with a ruler")
