@@ -119,7 +119,7 @@ def report_mishaps(pool):
     print("| Mishap | Runs | Halted | False results | False results without the camera |")
     false_blind = Counter(run.mishap for run in blind if run.false_result)
     for mishap in MISHAPS:
-        runs = [run for run in seen if run.mishap == mishap and run.struck]
+        runs = [run for run in seen if run.mishap == mishap]
         halted, false = sum(run.halted for run in runs), sum(run.false_result for run in runs)
         print(f"| {mishap} | {len(runs)} | {halted} | {false} | {false_blind[mishap]} |")
     misses = [run for run in seen if run.false_result]

@@ -258,6 +258,7 @@ class Session:
         self.devices.dispatch = dispatch
         await dispatch.run()
         self.devices.dispatch = None
+        await self.witnesses.catch_up()
         await self._confirm_all_is_well()
 
     async def _confirm_all_is_well(self) -> None:

@@ -76,6 +76,9 @@ class Witness:
     async def note_landing(self) -> None:
         """If it has been lifted and put down, it now takes another lift to put it back."""
 
+    async def catch_up(self) -> None:
+        """Wait until what has happened so far will show in `look`."""
+
     async def look(self, expected: Pose | None = None, *, waiting: bool = False) -> Sighting:
         """Ask only while the robot has no command under way.
 

@@ -118,6 +118,9 @@ class Witnesses:
 
         await _all([piece for piece in poses if piece in self._drivers], tell)
 
+    async def catch_up(self) -> None:
+        await _all(self._cameras, lambda piece: self._cameras[piece].catch_up())
+
     async def confirm(self) -> None:
         """When all is at rest: each robot must be where its last task left it."""
         await _all(self._in_play(), self._confirm)

@@ -29,6 +29,7 @@ PATIENCE_S = 5.0
 """How long a robot that cannot be seen is waited for."""
 LATEST_S = 2.0
 """The most that a camera's frames may lag."""
+_USUAL_LAG_S = 0.25
 _GLANCE_S = 0.6
 _RECENT_S = 0.1
 _APART_S = 0.04
@@ -48,13 +49,20 @@ class CameraWitness(Witness):
         self._name = name
         self._last: Place | None = None
         """Where it was last seen on its square."""
+        self._lag_s = 0.0
+        """How long it took to be seen at the end of its last move."""
         self._grounded_tag_mm = math.inf
         """The smallest that its tag has seemed since it was put down."""
 
     async def placed(self, pose: Pose, *, astray: bool = False) -> None:
         self._last, self._grounded_tag_mm = None, math.inf
 
+    async def catch_up(self) -> None:
+        await asyncio.sleep(_USUAL_LAG_S + self._lag_s)
+
     async def look(self, expected: Pose | None = None, *, waiting: bool = False) -> Sighting:
+        now = asyncio.get_running_loop().time
+        asked_s = now()
         found = await self.rest(expected, waiting=waiting)
         if not isinstance(found, Place):
             return Unseen() if waiting else Disputed(found, lifted=None, code=UNSEEN)
@@ -68,6 +76,8 @@ class CameraWitness(Witness):
         if abs(offset.turned_deg) > _FACING_DEG:
             return Disputed(Message("sight.askew", square=pose.square), lifted=None)
         if pose == expected:
+            if self._last and pose_at(self._last, mat) != pose:
+                self._lag_s = min(LATEST_S, now() - asked_s)
             self._last = found
             self._grounded_tag_mm = min(self._grounded_tag_mm, found.tag_mm)
         return Seen(pose, Evidence.CAMERA, offset)

@@ -6,11 +6,11 @@ import random
 from dataclasses import dataclass, field
 
 from robodrive.api.drive import Drive
-from robodrive.compiler.plan import Command, Cue
+from robodrive.compiler.plan import Command, Cue, expected_seconds
 from robodrive.devices.clearance import roomy_square_mm
 from robodrive.devices.options import DriveOptions
 from robodrive.errors import InputError
-from robodrive.executor.events import Finished, Halted, Started
+from robodrive.executor.events import Finished, Halted
 from robodrive.files.board import parse_board
 from robodrive.files.fleet import parse_fleet
 from robodrive.files.program import parse_program
@@ -124,7 +124,6 @@ class Meddled:
     set_up: str
     mishap: str
     fault: Fault | None = None
-    struck: bool = False
     halted: bool = False
     ended: bool = False
     """It would exit 0 or 1."""
@@ -149,6 +148,7 @@ def _fault_for(mishap, set_up, chance):
 
 
 def meddled_run(seed, set_up, mishap, *, attended=False, camera="sim"):
+    """The mishap comes at any time while there is still something for the robots to do."""
     chance = random.Random(f"watched {seed}")
     outcome = Meddled(seed, set_up, mishap)
 
@@ -161,20 +161,29 @@ def meddled_run(seed, set_up, mishap, *, attended=False, camera="sim"):
         if not movers or is_handled or progress.planned_s > _LONGEST_GAME_S:
             raise _UnsuitableError
 
-        def listen(event):
-            if isinstance(event, Started) and not outcome.fault:
-                at_s = world.time_s + chance.uniform(0, progress.planned_s)
+        after_s = chance.uniform(0, expected_seconds(progress.unfinished.values()))
+
+        def strike():
+            if not outcome.fault and progress.unfinished and session.log.time_s > after_s:
                 name, value = _fault_for(mishap, set_up, chance)
-                outcome.fault = Fault(name, value, at_s, chance.choice(movers))
+                outcome.fault = Fault(name, value, world.time_s, chance.choice(movers))
                 world.inject([outcome.fault])
+
+        def listen(event):
             outcome.halted |= isinstance(event, Halted)
 
         session.listeners.append(listen)
+        world.watchers.append(strike)
 
-    while True:
+    while not outcome.fault:
         game_seed, robots = chance.randrange(10**9), chance.randint(1 + (mishap == "swapped"), 2)
         is_turtles = chance.randrange(4)
-        game = random_turtles(game_seed, robots, 2) if is_turtles else random_witbots(game_seed, 1)
+        game = (
+            random_turtles(game_seed, robots, 2)
+            if is_turtles
+            else random_witbots(game_seed, rounds=1)
+        )
+        outcome.halted = False
         with contextlib.suppress(_UnsuitableError, InputError):
             result, session = watched(
                 *(*game, set_up),
@@ -186,9 +195,7 @@ def meddled_run(seed, set_up, mishap, *, attended=False, camera="sim"):
                 calibrated=False,
                 together=chance.random() < 0.3,
             )
-            break
     planned = {piece: str(pose) for piece, pose in session.planner.stage.bodies.items()}
-    outcome.struck = outcome.fault and session.devices.world.time_s > outcome.fault.at_s
     outcome.ended = result.run.fault is None
     outcome.false_result = outcome.ended and planned != result.run.truth
     return outcome
