@@ -74,7 +74,7 @@ def test_the_hello_outlasts_a_bootloader_and_identify_moves_nothing():
         async with running(world):
             return await identify(SimLink(world, "beep"))
 
-    assert run_virtual(scenario()) == Identity("rover", "beep", "2")
+    assert run_virtual(scenario()) == Identity("rover", "beep", "3")
     assert 1.2 < world.time_s < 2
 
 

@@ -61,6 +61,7 @@ def test_it_learns_its_wheels_and_its_track():
     ("card", "offset"),
     [
         (Drive(1), Offset(63, 0, 30)),
+        (Drive(1), Offset(63, 0, 0)),
         (Drive(1), Offset(0, 63, 30)),
         (Drive(1), Offset(0, 0, -30)),
         (Drive(1), Offset(-55, 30, 0)),
