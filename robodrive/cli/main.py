@@ -21,7 +21,7 @@ from robodrive.text import Message
 _COMMANDS = {
     "Play": ("demo", "run", "play", "serve", "progress", "replay"),
     "Programs and boards": ("check", "compile", "test", "solve", "boards", "show"),
-    "Paper": ("mat", "sheet"),
+    "Paper": ("mat", "tags", "sheet"),
     "Hardware": ("scan", "doctor", "flash", "selftest", "jog", "calibrate", "listen", "emulate"),
 }
 

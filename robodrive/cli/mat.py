@@ -47,6 +47,10 @@ def command(
         str | None,
         Option(help=f"Whose cards and tokens; {_USUAL_GAME} if not given.", rich_help_panel=_GRID),
     ] = None,
+    tags: Annotated[
+        bool | None,
+        Option("--tags/--no-tags", help="Corner tags. By default, if the fleet file has a camera."),
+    ] = None,
     fleet: options.FleetFile = None,
     as_json: options.Json = False,
 ) -> None:
@@ -67,18 +71,25 @@ def command(
         mat, warnings = _fit_robots(mat, owned, may_grow=not chosen)
     misread = [*owned.warnings, *(loaded.warnings if loaded else ())]
     warnings += [each for each in misread if each.code == "assumed-encoding"]
-    printed = print_mat(
-        mat, loaded, game=game, size=_read_size(size or "8x8"), paper=paper, parts=parts
-    )
+    floor_mat = not table and parts in (Parts.ALL, Parts.MAT)
+    if tags and not floor_mat:
+        raise InputError("bad-usage", Message("cli.mat-no-place-for-tags"))
+    tagged = floor_mat and (bool(owned.camera.source) if tags is None else tags)
+    grid, tag_mm = _read_size(size or "8x8"), owned.camera.tag_mm if tagged else 0.0
+    printed = print_mat(mat, loaded, game=game, size=grid, paper=paper, parts=parts, tag_mm=tag_mm)
     warnings += printed.warnings
+    scene = printed.sheet.scene
+    squares, told = (scene.width, scene.height), owned.camera.mat
+    if floor_mat and told and told != squares:
+        message = Message("cli.mat-tags-differ", printed=_spelt(squares), told=_spelt(told))
+        warnings.append(Problem("other-mat-size", message))
     refuse_other_kinds(file, ".pdf", opening="%PDF")
     write_atomically(file, printed.pdf)
     if as_json:
-        scene = printed.sheet.scene
         output.emit(
             {"format": 1, "file": str(file), "pages": printed.pages, "paper": paper}
             | {"columns": scene.width, "rows": scene.height}
-            | {"square_mm": mat.square_mm, "line_mm": mat.line_mm}
+            | {"square_mm": mat.square_mm, "line_mm": mat.line_mm, "tag_mm": tag_mm or None}
             | {"warnings": [warning.to_dict() for warning in warnings]}
         )
         return
@@ -91,6 +102,12 @@ def command(
     output.say(Message("cli.mat-actual-size"))
     if mat != owned.mat and not table:
         output.say(Message("cli.mat-tell-robots", square_mm=mat.square_mm, line_mm=mat.line_mm))
+    if tagged and not told and not loaded:
+        output.say(Message("cli.mat-tell-camera", printed=_spelt(squares)))
+
+
+def _spelt(size: tuple[int, int]) -> str:
+    return f"{size[0]}x{size[1]}"
 
 
 def _read_size(text: str) -> tuple[int, int]:

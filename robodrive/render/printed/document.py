@@ -1,5 +1,6 @@
 """Putting the mat, its checks and its cut-outs together as one PDF."""
 
+import math
 from typing import NamedTuple
 
 from robodrive.errors import InputError, Problem, Where
@@ -7,6 +8,7 @@ from robodrive.files.board import Board
 from robodrive.games import find_game
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
+from robodrive.model.tags import CELLS, CORNER_GAP
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed import cutouts, guide, tiles
 from robodrive.render.printed.contents import Contents, cards_alone, contents_of, kit_of
@@ -40,13 +42,19 @@ def print_mat(
     size: tuple[int, int] = (8, 8),
     paper: Paper = Paper.A4,
     parts: Parts = Parts.ALL,
+    tag_mm: float = 0.0,
 ) -> Printed:
-    """A board's own mat, or else an empty grid of `size` with the cut-outs of `game`."""
+    """A board's own mat, or else an empty grid of `size` with the cut-outs of `game`.
+
+    With `tag_mm`, it has corner tags of that size.
+    """
     game = board.game if board else game
     scene = board.start.scene if board else Scene(*size, frozenset(), {})
     cast = Cast.of(game, scene.pieces)
     clearance_mm = _TABLE_CLEARANCE_MM if kit_of(game).table else ARTWORK_CLEARANCE_MM
-    sheet = Sheet(mat, scene, cast, clearance_mm)
+    sheet = Sheet(mat, scene, cast, clearance_mm, tag_mm)
+    if tag_mm:
+        _require_space_for_tags(sheet, paper)
     if parts is not Parts.CARDS:
         _require_space_for_pictures(sheet)
     contents = _contents(game, board, parts)
@@ -88,6 +96,18 @@ def _require_space_for_pictures(sheet: Sheet) -> None:
             least_mm=2 * sheet.blank_mm + SMALLEST_ARTWORK_MM,
         )
         raise InputError("square-too-small", message)
+
+
+def _require_space_for_tags(sheet: Sheet, paper: Paper) -> None:
+    least_mm = sheet.mat.line_mm / 2 / (CORNER_GAP - 1 / CELLS)
+    if sheet.tag_mm < least_mm:
+        message = Message("printed.tag-meets-lines", least_mm=math.ceil(least_mm))
+        raise InputError("bad-usage", message)
+    fitting = [page for page, page_mm in PAGES_MM.items() if tiles.holds_a_corner(sheet, page_mm)]
+    fitting.append(Paper.POSTER)
+    if paper not in fitting:
+        message = Message("printed.tag-too-large", tag_mm=sheet.tag_mm, paper=fitting[0].value)
+        raise InputError("too-large", message)
 
 
 def _draw_tiles(pen: Pen, sheet: Sheet, title: Text, page_mm: tuple[float, float]) -> None:

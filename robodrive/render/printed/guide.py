@@ -18,16 +18,20 @@ def draw_checks(pen: Pen, sheet: Sheet, left: float, top: float) -> None:
     width = CHECKS_MM[0]
     size = Message("printed.check-size", ruler_mm=RULER_MM)
     ruler_top = pen.paragraph(left, top - 4, width, size)
-    pen.line((left, ruler_top), (left + RULER_MM, ruler_top))
-    for mark in range(RULER_MM + 1):
-        length = 5 if mark % 10 == 0 else 3.5 if mark % 5 == 0 else 2
-        pen.line((left + mark, ruler_top), (left + mark, ruler_top - length), width=0.15)
-        if mark % 10 == 0:
-            pen.text(left + mark, ruler_top - 8.5, str(mark), 2.8, centred=True)
+    draw_ruler(pen, left, ruler_top, RULER_MM)
     if sheet.mat.line_mm:
         patch_top = pen.paragraph(left, ruler_top - 17, width, Message("printed.test-ink")) - 1
         patch_width, patch_height = _INK_PATCH_MM
         pen.black(Rect(left, patch_top - patch_height, left + patch_width, patch_top))
+
+
+def draw_ruler(pen: Pen, left: float, top: float, length_mm: int) -> None:
+    pen.line((left, top), (left + length_mm, top))
+    for mark in range(length_mm + 1):
+        length = 5 if mark % 10 == 0 else 3.5 if mark % 5 == 0 else 2
+        pen.line((left + mark, top), (left + mark, top - length), width=0.15)
+        if mark % 10 == 0:
+            pen.text(left + mark, top - 8.5, str(mark), 2.8, centred=True)
 
 
 def describe(sheet: Sheet) -> Message:

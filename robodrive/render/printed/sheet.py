@@ -6,10 +6,12 @@ from functools import cached_property
 from robodrive.model.grid import Facing, Square
 from robodrive.model.mat import ARTWORK_CLEARANCE_MM, Mat
 from robodrive.model.scene import Scene
+from robodrive.model.tags import CELLS, CORNER_GAP, CORNER_TAGS, TaggedMat
 from robodrive.model.tokens import NODES
 from robodrive.render.art.catalogue import Cast
 from robodrive.render.printed.contents import FIXED
 from robodrive.render.printed.pen import FAINT_TEXT, PALE, Pen, Rect
+from robodrive.render.printed.tag_mark import draw_tag
 from robodrive.text import Message
 
 
@@ -19,6 +21,8 @@ class Sheet:
     scene: Scene
     cast: Cast
     clearance_mm: float = ARTWORK_CLEARANCE_MM
+    tag_mm: float = 0.0
+    """The side of the corner tags for a camera, or 0 for a mat with none."""
 
     @property
     def blank_mm(self) -> float:
@@ -31,10 +35,15 @@ class Sheet:
         return self.mat.square_mm - 2 * self.blank_mm
 
     @property
+    def border_mm(self) -> float:
+        """From the middle of an outer line to the edge of the paper, past any tag's margin."""
+        return max(self.blank_mm, (CORNER_GAP + 1 + 1 / CELLS) * self.tag_mm)
+
+    @property
     def bounds(self) -> Rect:
         side_mm = self.mat.square_mm
         grid = Rect(0, 0, self.scene.width * side_mm, self.scene.height * side_mm)
-        return grid.grown(self.blank_mm)
+        return grid.grown(self.border_mm)
 
     @cached_property
     def ground(self) -> list[Square]:
@@ -55,6 +64,15 @@ class Sheet:
             self._draw_lines(pen, self.cell(square))
             if self.cell(square).meets(window):
                 self._draw_artwork(pen, square)
+        if self.tag_mm:
+            self._draw_tags(pen, window)
+
+    def _draw_tags(self, pen: Pen, window: Rect) -> None:
+        tagged = TaggedMat(self.scene.width, self.scene.height, self.mat.square_mm, self.tag_mm)
+        for number in CORNER_TAGS:
+            x, y = tagged.centre_mm(number)
+            if Rect.around(x, y, self.tag_mm).meets(window):
+                draw_tag(pen, number, x, y, self.tag_mm)
 
     def _draw_lines(self, pen: Pen, cell: Rect) -> None:
         if not self.mat.line_mm:

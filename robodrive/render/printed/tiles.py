@@ -1,7 +1,8 @@
 """Sharing a mat out over pages of ordinary paper.
 
 A paper edge, and the tape over it, can look like a line to a floor sensor. So every join runs
-through the middles of squares, as far from the lines beside it as artwork is.
+through the middles of squares, as far from the lines beside it as artwork is. A corner tag is on
+one page with its corner of the grid, so that no join can spoil it or shift it.
 """
 
 import itertools
@@ -37,7 +38,7 @@ class Tile(NamedTuple):
 class Tiling(NamedTuple):
     page_mm: tuple[float, float]
     tiles: dict[tuple[int, int], Tile]
-    """By row and column. Where a board has no ground, there is no page."""
+    """By row and column. Where a board has no ground, there is no page, unless it has tags."""
 
     def beside(self, tile: Tile, down: int, across: int) -> Tile | None:
         return self.tiles.get((tile.row + down, tile.column + across))
@@ -52,7 +53,18 @@ def tile(sheet: Sheet, page_mm: tuple[float, float]) -> Tiling:
         for row, (top, bottom) in enumerate(itertools.pairwise(reversed(up)))
         for column, (left, right) in enumerate(itertools.pairwise(across))
     ]
-    return Tiling(page_mm, {(t.row, t.column): t for t in tiles if sheet.squares_in(t.window)})
+    needed = [each for each in tiles if sheet.tag_mm or sheet.squares_in(each.window)]
+    return Tiling(page_mm, {(each.row, each.column): each for each in needed})
+
+
+def holds_a_corner(sheet: Sheet, page_mm: tuple[float, float]) -> bool:
+    """Whether one page has room for a corner of the grid and all that lies outside it."""
+    return sheet.border_mm + _outer_keep_off_mm(sheet) < min(page_mm) - 2 * MARGIN_MM
+
+
+def _outer_keep_off_mm(sheet: Sheet) -> float:
+    """No sensor comes near an outer line, so a join may, to leave room on the page for a tag."""
+    return (sheet.mat.line_mm / 2 + 1 if sheet.tag_mm else sheet.blank_mm) + _MARK_MM
 
 
 def page_count(sheet: Sheet, page_mm: tuple[float, float]) -> int:
@@ -70,11 +82,15 @@ def _joins_both_ways(sheet: Sheet, page_mm: tuple[float, float]) -> tuple[list[f
 def _joins(sheet: Sheet, start_mm: float, end_mm: float, most_mm: float) -> list[float]:
     """Both ends, and between them each join as far on as it may be."""
     side_mm, keep_off_mm = sheet.mat.square_mm, sheet.blank_mm + _MARK_MM
+    last_line_mm = end_mm - sheet.border_mm
     joins = [start_mm]
     while (furthest_mm := joins[-1] + most_mm) < end_mm:
-        square = math.floor((furthest_mm - keep_off_mm) / side_mm)
-        last_line_mm = end_mm - sheet.blank_mm
-        joins.append(min(furthest_mm, min((square + 1) * side_mm, last_line_mm) - keep_off_mm))
+        square = max(0, math.floor((furthest_mm - keep_off_mm) / side_mm))
+        line_mm = (square + 1) * side_mm
+        if line_mm < last_line_mm - side_mm / 2:
+            joins.append(min(furthest_mm, line_mm - keep_off_mm))
+        else:
+            joins.append(min(furthest_mm, last_line_mm - _outer_keep_off_mm(sheet)))
     return [*joins, end_mm]
 
 
@@ -111,7 +127,10 @@ def _draw_joining_marks(pen: Pen, sheet: Sheet, tiling: Tiling, tile: Tile) -> N
     side_mm, inset_mm = sheet.mat.square_mm, sheet.blank_mm + _MARK_MM + 0.5
 
     def places(squares: int, low_mm: float, high_mm: float) -> list[float]:
-        every = (n * side_mm + at for n in range(squares) for at in (inset_mm, side_mm - inset_mm))
+        every = [n * side_mm + at for n in range(squares) for at in (inset_mm, side_mm - inset_mm)]
+        if sheet.tag_mm:  # Or a corner's page would have only a stub of line to be laid by.
+            out_mm = sheet.border_mm - 2 * _MARK_MM
+            every += [-out_mm, squares * side_mm + out_mm]
         return [at for at in every if low_mm - _MARK_MM < at < high_mm + _MARK_MM]
 
     marks = []
