@@ -11,6 +11,7 @@ from robodrive.errors import DeviceError
 from robodrive.makes.rover.protocol import ReadLearned, Sighted
 from robodrive.model.grid import Pose
 from robodrive.model.mat import Mat
+from robodrive.sim.mat_lines import Line
 from tests.support.meddled_runs import first_firmware
 from tests.support.rovers import MAT, on_bench, rover_world
 from tests.support.sighted_rover import StandInCamera, play_cards, shove, steered
@@ -81,6 +82,17 @@ def test_the_next_card_undoes_a_shove_and_no_doubt_is_left(mat, card, offset):
         assert not isinstance(await bench.driver.witness.look(), Disputed)
 
     watched(scenario, mat)
+
+
+def test_shoved_past_a_faint_line_it_still_finds_it_after_going_back():
+    async def scenario(bench, camera):
+        bench.world.floor.lines.faint[Line("y", 4 * MAT.square_mm)] = 0.25
+        await shove(bench, Offset(63, 0, 0))
+        await camera.look(START)
+        assert (await bench.driver.perform(Drive(1))).code == "line-missed"
+        assert await bench.driver.witness.look() == Seen(START.moved(), Evidence.SENSORS)
+
+    watched(scenario, MAT)
 
 
 def test_stopped_on_its_way_back_it_owns_up_to_being_out_of_place():
