@@ -16,14 +16,14 @@ _WORKSHOP = Workshop(
 )
 
 
-def ready_made(*, driver: str, emulator: str, **others: Any) -> Make:
+def ready_made(*, driver: str, emulator: str, steers: bool = True, **others: Any) -> Make:
     """`driver` names a `ReadyMadeDriver`, and `emulator` a `ReadyMadeRobot`, as `Lazy` does."""
     return Make(
         driver=Lazy(driver),
         emulator=Lazy(emulator),
         seconds=Lazy(f"{driver}.model.seconds"),
         drift=Lazy(f"{driver}.model.drift"),
-        steers=True,
+        steers=steers,
         tuning_keys=frozenset({DISTANCE_SCALE, TURN_SCALE}),
         workshop=_WORKSHOP,
         **others,

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from robodrive.errors import Problem
-from robodrive.model.tags import CORNER_TAGS
+from robodrive.model.tags import CORNER_TAGS, TaggedMat
 from robodrive.sight.tags import Picture, Tag, find_tags
+from robodrive.sight.viewpoint import likely_corners
 from robodrive.text import Message, Name, listed
 
 SMALL_TAG_PX = 15
@@ -19,7 +20,7 @@ _DARK_LEVEL = 45
 _CORNERS = ("south-west", "south-east", "north-east", "north-west")
 
 
-def why_no_mat(picture: Picture, corners: list[Tag], *, knocked: bool) -> Problem:
+def why_no_mat(picture: Picture, corners: list[Tag], mat: TaggedMat, *, knocked: bool) -> Problem:
     """For a picture that does not have each corner tag once."""
     counts = Counter(tag.number for tag in corners)
     missing = [number for number in CORNER_TAGS if number not in counts]
@@ -29,14 +30,15 @@ def why_no_mat(picture: Picture, corners: list[Tag], *, knocked: bool) -> Proble
         return Problem("tag-twice", _about("sight.corner-twice", +(counts - Counter(set(counts)))))
     if dark := too_dark(picture):
         return dark
-    if len(counts) < 2:
+    single = [tag for tag in corners if counts[tag.number] == 1]
+    if not single:
         return Problem("no-mat", Message("sight.no-mat"))
     if knocked:
         return Problem("corner-unseen", _about("sight.knocked", missing))
-    # Those that are missing are likely to be further away still.
-    return too_far(corners, 1.3 * SMALL_TAG_PX) or Problem(
-        "corner-unseen", _about("sight.corner-unseen", missing)
-    )
+    size_px = picture.shape[1], picture.shape[0]
+    likely = [tag for tag in likely_corners(single, mat, size_px) if tag.number in missing]
+    in_view = [tag for tag in likely if (tag.corners > 0).all() and (tag.corners < size_px).all()]
+    return too_far(in_view) or Problem("corner-unseen", _about("sight.corner-unseen", missing))
 
 
 def too_dark(picture: Picture) -> Problem | None:
@@ -44,9 +46,9 @@ def too_dark(picture: Picture) -> Problem | None:
     return Problem("too-dark", Message("sight.too-dark")) if is_dark else None
 
 
-def too_far(tags: Iterable[Tag], least_px: float = SMALL_TAG_PX) -> Problem | None:
-    side_px = min((tag.sides_px.min() for tag in tags), default=least_px)
-    if side_px >= least_px:
+def too_far(tags: Iterable[Tag]) -> Problem | None:
+    side_px = min((tag.sides_px.min() for tag in tags), default=SMALL_TAG_PX)
+    if side_px >= SMALL_TAG_PX:
         return None
     return Problem("too-far", Message("sight.too-far", side_px=int(side_px)))
 

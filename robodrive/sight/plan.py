@@ -78,7 +78,7 @@ def _tags_of(seats: Mapping[str, Seat], options: DriveOptions) -> dict[str, Robo
         robot, make = seat.robot, seat.make
         number = robot.tag or next(free, None)
         if number is None:
-            raise InputError("no-tag", Message("sight.no-tag-left", name=robot.name or name))
+            raise InputError("no-tag-left", Message("sight.no-tag-left", name=robot.name or name))
         height_mm = make.tag_height_mm if robot.tag_height_mm is None else robot.tag_height_mm
         tags[name] = RobotTag(number, height_mm, make.tag_mm)
     return tags

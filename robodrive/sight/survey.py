@@ -28,6 +28,7 @@ _UNMOVED_PX = 0.6
 _MOST_MISFIT = 0.012
 """As a share of a corner tag's side."""
 _LEAST_MISFIT_PX = 0.4
+_MOST_ASKEW_DEG = 15
 _SIZE_SLACK = 0.5
 """In squares."""
 _LEAST_SIZE_SLACK = 0.04
@@ -102,7 +103,7 @@ class Surveyor:
         corners = sorted(corners, key=lambda tag: tag.number)
         if [tag.number for tag in corners] != list(CORNER_TAGS):
             knocked = self._viewpoint is not None and len(corners) >= 2
-            raise DeviceError.from_problem(why_no_mat(picture, corners, knocked=knocked))
+            raise DeviceError.from_problem(why_no_mat(picture, corners, self.mat, knocked=knocked))
         corners_px = np.array([tag.corners for tag in corners])
         size_px = picture.shape[1], picture.shape[0]
         self._check_size(_sound(fit(corners_px, self.mat, size_px, any_size=True), corners))
@@ -133,7 +134,9 @@ def _size(mat: TaggedMat) -> tuple[int, int]:
 def _sound(fitted: Fit, corners: list[Tag]) -> Fit:
     side_px = float(np.mean([tag.sides_px for tag in corners]))
     is_close = fitted.misfit_px <= max(_LEAST_MISFIT_PX, _MOST_MISFIT * side_px)
-    if not (is_close and fitted.viewpoint.position_mm[2] > 0):
+    if not (
+        is_close and fitted.askew_deg < _MOST_ASKEW_DEG and fitted.viewpoint.position_mm[2] > 0
+    ):
         raise DeviceError("corners-misplaced", Message("sight.corners-misplaced"))
     return fitted
 

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from robodrive.model.tags import CORNER_TAGS, TaggedMat
-from robodrive.sight.tags import Points
+from robodrive.sight.tags import Points, Tag
 
 # The unknowns, as columns of one row.
 _TURN, _SHIFT, _ZOOM, _BEND, _CENTRE = slice(0, 3), slice(3, 6), 6, 7, slice(8, 10)
@@ -66,6 +66,8 @@ class Fit(NamedTuple):
     viewpoint: Viewpoint
     misfit_px: float
     """The root mean square, over the sixteen corners."""
+    askew_deg: float
+    """Of the tag that is furthest from upright."""
     squares: tuple[float, float]
     """The columns and rows between the tags."""
 
@@ -86,11 +88,20 @@ def fit(corners: Points, mat: TaggedMat, size_px: tuple[int, int], *, any_size: 
         off_px = (model.pixels(rows) - corners).reshape(len(rows), -1)
         return np.hstack([off_px / _CORNER_ERROR_PX, rows / spread])
 
-    row = _least_squares(errors, model.first_guess(corners))
+    row = _least_squares(errors, model.first_guess(corners, list(CORNER_TAGS)))
     misfit_px = np.sqrt(((model.pixels(row[None]) - corners) ** 2).sum(axis=-1).mean())
     apart_mm = np.subtract(mat.centre_mm(2), mat.centre_mm(0))
     columns, rows = (mat.columns, mat.rows) + apart_mm * np.expm1(row[_STRETCH]) / mat.square_mm
-    return Fit(model.viewpoint(row), float(misfit_px), (float(columns), float(rows)))
+    askew_deg = np.degrees(np.abs(row[_TAG_TURNS]).max())
+    squares = float(columns), float(rows)
+    return Fit(model.viewpoint(row), float(misfit_px), float(askew_deg), squares)
+
+
+def likely_corners(some: list[Tag], mat: TaggedMat, size_px: tuple[int, int]) -> list[Tag]:
+    """Roughly where all four corner tags must be, if these are where they are."""
+    model = _Model(mat, size_px)
+    row = model.first_guess(np.array([tag.corners for tag in some]), [tag.number for tag in some])
+    return list(map(Tag, CORNER_TAGS, model.pixels(row[None])[0]))
 
 
 class _Model:
@@ -104,9 +115,9 @@ class _Model:
         self._rotation: Points = np.eye(3)
         """The first guess, from which `_TURN` counts."""
 
-    def first_guess(self, corners: Points) -> Points:
+    def first_guess(self, corners: Points, numbers: list[int]) -> Points:
         row = np.zeros(_UNKNOWNS)
-        flat = (self._centres_mm[:, None] + self._square_mm).reshape(-1, 2)
+        flat = (self._centres_mm[numbers, None] + self._square_mm).reshape(-1, 2)
         usual = self.viewpoint(row)
         _, turn, shift = cv2.solvePnP(
             np.c_[flat, np.zeros(len(flat))], corners.reshape(-1, 2), usual.matrix, usual.bend

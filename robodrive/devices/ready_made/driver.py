@@ -205,7 +205,8 @@ class ReadyMadeDriver(Driver):
         return None if warned else self.shortcoming
 
     async def sighted(self, offset: Offset) -> Problem | None:
-        self._steering.sighted(offset)
+        if self.make.steers:
+            self._steering.sighted(offset)
         return None
 
     async def stop(self) -> None:
