@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from robodrive.classroom.camera_view import has_camera
 from robodrive.compiler import wording
 from robodrive.compiler.plan import Command, Cue
 from robodrive.control.controller import State
@@ -31,6 +32,7 @@ def robots_view(robots: Robots) -> Json:
         "paused": state is State.PAUSED,
         "cue": cue,
         "trouble": trouble,
+        "camera": has_camera(session),
         "robots": health_of(session),
         "warnings": _warnings(session, robots.old_warnings) if session else [],
     }

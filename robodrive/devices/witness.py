@@ -9,7 +9,9 @@ from typing import NamedTuple
 from robodrive.model.grid import Pose
 from robodrive.text import Text
 
-UNSURE, LOST, UNSEEN = "unsure", "lost", "unseen"
+UNSURE = "unsure"
+LOST = "lost"
+UNSEEN = "unseen"
 DOUBT_CODES = frozenset({UNSURE, LOST, UNSEEN})
 """The faults that a person can clear by looking at the robot, and putting it back."""
 

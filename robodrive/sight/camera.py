@@ -55,10 +55,8 @@ class Camera:
 
     async def picture(self, glimpse: Glimpse) -> bytes:
         """A JPEG, with what is seen drawn on it."""
-        mat, tags = self.surveyor.mat, self.plan.robots
-        return await self.source.aside(
-            lambda: drawn_on(glimpse.frame.picture, glimpse.view, mat, tags)
-        )
+        mat = self.surveyor.mat
+        return await self.source.aside(lambda: drawn_on(glimpse.frame.picture, glimpse.view, mat))
 
     async def _look_at(self, frame: Frame) -> None:
         last, self._taken_s = self._last, frame.arrived_s

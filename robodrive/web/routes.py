@@ -14,6 +14,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from robodrive.classroom import limits
+from robodrive.classroom.camera_view import camera_view
 from robodrive.classroom.lesson import Classroom
 from robodrive.classroom.presses import Press, press_in
 from robodrive.classroom.requests import Action, Assigning, BoardChoice, ClassAction, Posted
@@ -63,6 +64,10 @@ def teacher_app(classroom: Classroom, judge: editor.Judge, link: Invitation | No
             board = classroom.course.name_for_programs(mat.key)
         return {"text": f"# board: {board}\n{mat.game.source()}"}
 
+    async def camera(request: Request) -> object:
+        """A POST, since browsers keep no copy of the reply to one."""
+        return await camera_view(classroom.floor.mat((await _read(request, Action)).mat).session)
+
     changes = {
         "act": changing(Action, classroom.act),
         "choose": changing(BoardChoice, classroom.assigner.choose),
@@ -71,7 +76,7 @@ def teacher_app(classroom: Classroom, judge: editor.Judge, link: Invitation | No
     }
     return _application(
         _api("GET", state=state, course=course, progress=progress)
-        + _api("POST", stop=stop, program=program, **changes)
+        + _api("POST", stop=stop, program=program, camera=camera, **changes)
         + _editor_routes(classroom, judge)
         + page_routes()
     )

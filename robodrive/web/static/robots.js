@@ -4,6 +4,7 @@ import { byId, html, picture, showIfChanged } from "../common/dom.js";
 import { pieceOf } from "../common/hooks.js";
 import { checkbox, tab, tabs } from "../common/widgets.js";
 import { capitalised, say, titled } from "../common/words.js";
+import { cameraSwitch, drawCamera } from "./camera.js";
 import { act, showStatus, store } from "./store.js";
 
 const BATTERY = { max: 100, low: 20, optimum: 100, "aria-label": say("web.battery") };
@@ -21,12 +22,14 @@ function drawRobot({ piece, name, linked, battery }) {
   );
 }
 
-export function drawRobots({ robots, simulated, asks_cues: asksCues }) {
+export function drawRobots({ robots, simulated, camera, asks_cues: asksCues }) {
   showStatus(say(simulated ? "web.simulated" : "web.real"), !simulated);
-  showIfChanged(byId("robots"), [robots, simulated, asksCues], () => [
+  showIfChanged(byId("robots"), [robots, simulated, camera, asksCues], () => [
     robots.map(drawRobot),
     simulated && checkbox("web.wait-at-cues", asksCues, (on) => act("ask-cues", { on })),
+    camera && cameraSwitch(),
   ]);
+  drawCamera();
 }
 
 function matLabel({ trouble, cue, pupil, busy, game }, index) {
