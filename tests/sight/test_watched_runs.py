@@ -132,7 +132,14 @@ def test_a_robot_held_just_above_its_square_is_not_on_it():
 
 @pytest.mark.parametrize(
     "fault",
-    ["camera-late=1.5", "hidden=3@1", "corner-hidden@1", "camera-knocked@3", "camera-frozen=3@1"],
+    [
+        "camera-late=0.4",
+        "camera-late=1.5",
+        "hidden=3@1",
+        "corner-hidden@1",
+        "camera-knocked@3",
+        "camera-frozen=3@1",
+    ],
 )
 def test_what_passes_is_coped_with(fault):
     ended = run(fault)
@@ -197,7 +204,8 @@ def test_stop_while_it_is_being_looked_for_starts_no_move():
         session.drivers["beep"].perform = lambda action: pytest.fail("It was told to move.")
 
     seen, stops = [], []
-    assert run(prepare=prepare).fault.code == "stopped"
+    result, session = watched(BOARD, PROGRAM, prepare=prepare)
+    assert (result.run.fault.code, session.progress.sent) == ("stopped", {})
 
 
 def test_a_rover_with_the_first_firmware_is_watched_and_says_that_it_is_not_steered():
