@@ -134,9 +134,8 @@ def _size(mat: TaggedMat) -> tuple[int, int]:
 def _sound(fitted: Fit, corners: list[Tag]) -> Fit:
     side_px = float(np.mean([tag.sides_px for tag in corners]))
     is_close = fitted.misfit_px <= max(_LEAST_MISFIT_PX, _MOST_MISFIT * side_px)
-    if not (
-        is_close and fitted.askew_deg < _MOST_ASKEW_DEG and fitted.viewpoint.position_mm[2] > 0
-    ):
+    is_from_above = fitted.viewpoint.position_mm[2] > 0
+    if not (is_close and is_from_above and fitted.askew_deg < _MOST_ASKEW_DEG):
         raise DeviceError("corners-misplaced", Message("sight.corners-misplaced"))
     return fitted
 

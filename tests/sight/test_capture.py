@@ -166,11 +166,12 @@ def test_a_robot_on_a_link_is_steered_by_a_stream_and_resumed_by_sight(filmed, t
 
 async def test_a_frame_that_takes_for_ever_holds_up_no_heartbeat_and_no_stop(filmed, monkeypatch):
     looking, let_go, beats = threading.Event(), threading.Event(), []
-    view = Surveyor.view
+    view, held_the_loop = Surveyor.view, []
 
     def slow_view(self, picture):
         looking.set()
-        assert let_go.wait(30)
+        if not let_go.wait(30):
+            held_the_loop.append(True)
         return view(self, picture)
 
     monkeypatch.setattr(Surveyor, "view", slow_view)
@@ -185,3 +186,4 @@ async def test_a_frame_that_takes_for_ever_holds_up_no_heartbeat_and_no_stop(fil
         let_go.set()
         with pytest.raises(DeviceError, match="Stopped"):
             await beginning
+    assert not held_the_loop

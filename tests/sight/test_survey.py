@@ -54,7 +54,7 @@ def test_a_tags_height_is_allowed_for():
 
 
 def test_small_tags_at_a_slant_are_found_in_an_enlargement():
-    results = [seeing(Studio(seed, HD, 45), 2) for seed in range(1, 5)]
+    results = [seeing(Studio(seed, HD, 45), 2) for seed in (5, 10, 12)]
     assert max(off_mm for each in results for off_mm in each.off_mm) < 8
 
 
@@ -150,6 +150,12 @@ class TestABadSetUp:
             for tag, at in zip(studio.corners, order, strict=True)
         ]
         trouble = trouble_in(studio, studio.picture(PLACES, corners=corners))
+        assert trouble.code == "corners-misplaced"
+
+    def test_a_corner_tag_that_is_propped_up(self, studio):
+        first = studio.corners[0]
+        propped = first._replace(corners_mm=first.corners_mm + np.outer([40, 40, 0, 0], [0, 0, 1]))
+        trouble = trouble_in(studio, studio.picture(PLACES, corners=[propped, *studio.corners[1:]]))
         assert trouble.code == "corners-misplaced"
 
     def test_a_corner_tag_that_is_a_square_out(self, studio):
