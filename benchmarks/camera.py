@@ -14,7 +14,7 @@ from robodrive.model.tags import TaggedMat
 from tests.support.sight import FULL_HD, HD, Studio, seeing
 from tests.support.watched_runs import MISHAPS, SET_UPS, meddled_run, steered_run
 
-FIRST_SEED = 7_000_000
+FIRST_SEED = 8_000_000
 """The tests and all tuning use seeds under 100,000."""
 CAMERAS, FRAMES = 40, 3
 """For each row of the table. A frame has four robots."""
@@ -60,7 +60,7 @@ def report_seeing(pool):
             f"and {off_deg[seen].max():.1f} degrees. CPU a frame: median {np.median(cpu_ms):.0f} "
             f"ms, 99th percentile {np.percentile(cpu_ms, 99):.0f}, most {cpu_ms.max():.0f}."
         )
-        is_met &= share >= 0.99 and not wrong and np.percentile(cpu_ms, 99) <= 50
+        is_met &= share >= 0.99 and not wrong and cpu_ms.max() <= 50
     print("| Condition | 720p: within | unseen | worst | 1080p: within | unseen | worst |")
     for name, condition in CONDITIONS.items():
         cells = []

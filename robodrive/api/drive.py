@@ -149,6 +149,8 @@ class Drive:
             self._refuse(Message("api.other-robots", pieces=listed(robots)))
         if earlier.heading.mat != self.options.mat:
             self._refuse(Message("api.other-mat", square_mm=earlier.heading.mat.square_mm))
+        if not {*earlier.heading.steered} <= {*session.steered}:
+            self._refuse(Message("api.needs-the-camera"))
         if self.simulated and not earlier.heading.simulated:
             self._refuse(Message("api.was-real"))
         if not self.options.attended and _needs_lifting(earlier):

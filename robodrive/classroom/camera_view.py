@@ -26,7 +26,8 @@ async def camera_view(session: Session | None) -> Json:
     if not (camera and glimpse):
         return {"picture": None, "lines": [Message("classroom.no-picture")]}
     view = glimpse.view
-    lines = [view.trouble.text] if view.trouble else []
+    trouble = view.trouble or camera.surveyor.doubt
+    lines = [trouble.text] if trouble else []
     for piece, tag in () if view.trouble else camera.plan.robots.items():
         place = view.places.get(piece)
         pose = pose_at(place, camera.surveyor.mat) if place else None

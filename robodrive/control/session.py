@@ -17,7 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from robodrive.compiler.plan import Command, Cue, Need, Plan
+from robodrive.compiler.plan import Plan
 from robodrive.compiler.planner import Planner
 from robodrive.compiler.restore import compile_restore
 from robodrive.compiler.stage import Stage
@@ -47,7 +47,7 @@ from robodrive.model.scene import Scene
 from robodrive.model.turn import Turn
 from robodrive.sim.person import SimulatedPerson
 from robodrive.sim.referee import Referee
-from robodrive.text import Message, Text, lines
+from robodrive.text import Message, Text, lines, sentences
 
 
 class Session:
@@ -115,6 +115,11 @@ class Session:
     def drivers(self) -> Mapping[str, Driver]:
         return self.devices.drivers
 
+    @property
+    def steered(self) -> tuple[str, ...]:
+        """The pieces that rely on the camera to stay on their squares."""
+        return tuple(p for p, robot in self.planner.stage.robots.items() if robot.longest_drive)
+
     def keep_journal(
         self,
         path: Path | None,
@@ -136,6 +141,7 @@ class Session:
             seed=self.options.seed,
             event_seed=event_seed,
             played_before=played_before,
+            steered=self.steered,
         )
         self.log.journal = JournalWriter(path or new_journal_path(), heading)
 
@@ -230,20 +236,22 @@ class Session:
 
     async def _clear_doubt(self, doubt: PieceFault, tried: set[int]) -> None:
         """A move gets two tries. Then the person makes it, so that one bad line ends no lesson."""
+        task = next(iter(self.progress.tasks_sent_to(doubt.piece)), None)
+        is_second_try = task is not None and task.id in tried
+        is_unseen = doubt.problem.code == UNSEEN
+        if is_unseen and is_second_try:
+            reason = sentences(doubt.reason, Message("control.blind-spot"))
+            raise PieceFault.of(doubt.piece, DeviceError(UNSEEN, reason))
         halted = await self._halt(doubt)
         why = (halted if self.devices.failed - {doubt.piece} else doubt).problem.text
-        if doubt.problem.code == UNSEEN and not self.devices.failed:
-            # Most likely a child is leaning over it, and nothing needs to be moved.
-            await self.attendant(Cue(why, Need.SET_UP))
-            await self._recover(why, confirmed=True)
+        if is_unseen and await self.set_up.is_in_place_once_uncovered(why):
+            self.log.emit(Resumed())
             return
-        for task in self.progress.sent.values():
-            if isinstance(task.job, Command) and task.job.piece == doubt.piece:
-                if task.id in tried:
-                    why = lines(why, Message("control.second-try"))
-                    self.log.emit(Finished(task))
-                tried.add(task.id)
-                break
+        if task and task.id in self.progress.sent:
+            tried.add(task.id)
+            if is_second_try:
+                why = lines(why, Message("control.second-try"))
+                self.log.emit(Finished(task))
         await self._recover(why)
         is_seen = self.witnesses.has_camera(doubt.piece)
         message_id = "control.seen-back" if is_seen else "control.put-back"

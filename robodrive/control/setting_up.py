@@ -48,8 +48,7 @@ class SetUp:
         """
         progress, person = self.progress, self.attendant.person
         await self.devices.connect()
-        for task in await self.witnesses.arrived():
-            self.emit(Finished(task))
+        await self._finish_what_has_arrived()
         before = progress.scene, dict(progress.bodies)
         # A robot that stopped in mid-move, or is in doubt, is on no square.
         out_of_place = (moved or bool(progress.sent or progress.doubt)) and not self.simulated
@@ -69,10 +68,26 @@ class SetUp:
                 if not (fault.is_doubt and tries_left and person and not self.simulated):
                     raise
                 why, asked, confirmed = fault.problem.text, True, False
+        if (camera := self.devices.camera) and (doubt := camera.surveyor.doubt) and not again:
+            self.emit(Warned(doubt))
         unseen = {p: at for p, at in progress.bodies.items() if not self.witnesses.has_camera(p)}
         if again and unseen and not (asked or self.simulated):
             places = wording.places(unseen, self.devices.drivers)
             self._warn("taken-as-placed", Message("control.taken-as-placed", places=places))
+
+    async def is_in_place_once_uncovered(self, why: Text) -> bool:
+        """A robot that the camera cannot see most likely has a child leaning over it."""
+        if self.devices.failed:
+            return False
+        await self.attendant(Cue(why, Need.SET_UP))
+        await self._finish_what_has_arrived()
+        if self.progress.sent:
+            return False
+        try:
+            await self.witnesses.confirm()
+        except PieceFault:
+            return False
+        return True
 
     async def aftermaths(self, *, settle: bool) -> list[Aftermath]:
         """Ask about the commands that were cut short. One that proves done is not done again."""
@@ -85,6 +100,10 @@ class SetUp:
                 if aftermath.done:
                     self.emit(Finished(task))
         return known
+
+    async def _finish_what_has_arrived(self) -> None:
+        for task in await self.witnesses.arrived():
+            self.emit(Finished(task))
 
     async def _take_as_placed(self, *, asked: bool, again: bool) -> None:
         bodies = self.progress.bodies

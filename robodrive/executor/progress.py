@@ -64,9 +64,12 @@ class Progress:
         fault = self.halted.fault if self.halted else None
         return fault if fault and fault.code in DOUBT_CODES else None
 
+    def tasks_sent_to(self, piece: str) -> list[Task]:
+        tasks = self.sent.values()
+        return [each for each in tasks if isinstance(each.job, Command) and each.job.piece == piece]
+
     def sent_to(self, piece: str) -> list[Command]:
-        jobs = (task.job for task in self.sent.values())
-        return [job for job in jobs if isinstance(job, Command) and job.piece == piece]
+        return [task.job for task in self.tasks_sent_to(piece) if isinstance(task.job, Command)]
 
     def moves_sent_to(self, piece: str) -> list[Command]:
         return [job for job in self.sent_to(piece) if job.before != job.after]

@@ -45,6 +45,8 @@ class Heading:
     event_seed: int
     played_before: str = ""
     """The saved game that a live one goes on from, as a program."""
+    steered: tuple[str, ...] = ()
+    """The pieces whose plan has no straightening, since a camera steers them."""
 
 
 def _as(stored: CoreSchema, read: Callable[[Any], Any], write: Callable[[Any], Any]) -> CoreSchema:
@@ -184,6 +186,7 @@ _HEADING = _record(
     seed=_INT,
     event_seed=_INT,
     played_before=_TEXT,
+    steered=_many(_TEXT),
 )
 
 # The readers raise ValueError.

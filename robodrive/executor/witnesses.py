@@ -89,22 +89,31 @@ class Witnesses:
 
     async def glance(self) -> dict[str, Pose]:
         """The robots that the camera sees on a square, without waiting for any. It never raises."""
-        pieces = [piece for piece in self._on_mat() if piece in self._cameras]
-        looks = await asyncio.gather(*(self._cameras[p].look(waiting=True) for p in pieces))
-        return {p: at.pose for p, at in zip(pieces, looks, strict=True) if isinstance(at, Seen)}
+        seen = {}
+
+        async def look(piece: str) -> None:
+            sighting = await self._cameras[piece].look(waiting=True)
+            # A late frame shows a robot that has set out as still at its start.
+            starts = [move.before for move in self._progress.moves_sent_to(piece)]
+            if isinstance(sighting, Seen) and sighting.pose not in starts:
+                seen[piece] = sighting.pose
+
+        await _all(filter(self.has_camera, self._on_mat()), look)
+        return seen
 
     async def arrived(self) -> list[Task]:
-        """Of the moves that were cut short, those whose robot the camera sees at their end."""
-        progress = self._progress
-        seen = await self.glance() if progress.sent else {}
-        return [
-            task
-            for task in progress.sent.values()
-            if isinstance(move := task.job, Command)
-            and progress.sent_to(move.piece) == [move]
-            and move.before != move.after
-            and seen.get(move.piece) == move.after
-        ]
+        """Of the commands that were cut short, those whose robot the camera sees at their end."""
+        arrived = []
+
+        async def look(piece: str) -> None:
+            match self._progress.tasks_sent_to(piece):
+                case [Task(job=Command(after=Pose() as end)) as task]:
+                    sighting = await self._cameras[piece].look(end)
+                    if isinstance(sighting, Seen) and sighting.pose == end:
+                        arrived.append(task)
+
+        await _all(self._cameras, look)
+        return arrived
 
     async def placed(self, poses: Mapping[str, Pose], astray: Collection[str] = ()) -> None:
         """A person has put these pieces down. Those `astray` are known to be elsewhere."""

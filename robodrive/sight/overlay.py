@@ -26,7 +26,8 @@ _POINTS_A_LINE = 17
 def drawn_on(picture: Picture, view: View, mat: TaggedMat) -> bytes:
     """As a JPEG. It has no words, which the page adds in the reader's language."""
     scale = min(1.0, _WIDEST_PX / max(picture.shape))
-    canvas = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    size_px = [math.ceil(side * scale) for side in picture.shape[1::-1]]
+    canvas = cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA)
     if canvas.ndim == 2:
         canvas = cv2.cvtColor(canvas, cv2.COLOR_GRAY2BGR)
 

@@ -6,6 +6,7 @@ where they were. So hiding or kicking one or two does no harm, and a knock needs
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -23,11 +24,11 @@ from robodrive.sight.viewpoint import Fit, Viewpoint, fit
 from robodrive.text import Message
 
 _FAR_TAG_PX = 26
-_LARGEST_ENLARGEMENT_PX = 2240
+_LARGEST_ENLARGEMENT_PX = 1920
 _UNMOVED_PX = 0.6
-_MOST_MISFIT = 0.012
-"""As a share of a corner tag's side."""
-_LEAST_MISFIT_PX = 0.4
+_ROUGH_MISFIT, _MOST_MISFIT = (0.2, 0.003), (0.4, 0.012)
+"""For a warning and for a refusal: pixels, or a share of a corner tag's side if that is more."""
+_ROUGH_SIZE = 0.025
 _MOST_ASKEW_DEG = 15
 _SIZE_SLACK = 0.5
 """In squares."""
@@ -50,8 +51,11 @@ class View:
 class Surveyor:
     def __init__(self, plan: CameraPlan) -> None:
         self.mat = plan.mat
+        self.doubt: Problem | None = None
+        """A warning about how the corner tags lie."""
         self._plan = plan
         self._viewpoint: Viewpoint | None = None
+        self._misfit_px = math.inf
         self._corners_px: Points = np.empty(0)
         """Where the corner tags were when the viewpoint was worked out."""
 
@@ -69,7 +73,7 @@ class Surveyor:
                 twice.add(name)
             elif found:
                 outline_px = sharpened(found[0], picture).corners
-                places[name] = _place(viewpoint.places_of(outline_px, robot.height_mm))
+                places[name] = _place(viewpoint.places_of(outline_px, robot.height_mm), viewpoint)
         return View(tags, viewpoint, None, places, frozenset(twice))
 
     def _tags_in(self, picture: Picture) -> list[Tag]:
@@ -106,8 +110,13 @@ class Surveyor:
             raise DeviceError.from_problem(why_no_mat(picture, corners, self.mat, knocked=knocked))
         corners_px = np.array([tag.corners for tag in corners])
         size_px = picture.shape[1], picture.shape[0]
-        self._check_size(_sound(fit(corners_px, self.mat, size_px, any_size=True), corners))
+        measured = _sound(fit(corners_px, self.mat, size_px, any_size=True), corners)
+        self._check_size(measured)
         fitted = _sound(fit(corners_px, self.mat, size_px, any_size=False), corners)
+        doubt = _doubt_about(measured, fitted, corners, self.mat)
+        if doubt and fitted.misfit_px > 2 * self._misfit_px:  # A tag has been kicked since.
+            raise DeviceError.from_problem(doubt)
+        self.doubt, self._misfit_px = doubt, fitted.misfit_px
         self._viewpoint, self._corners_px = fitted.viewpoint, corners_px
         return fitted.viewpoint
 
@@ -132,19 +141,33 @@ def _size(mat: TaggedMat) -> tuple[int, int]:
 
 
 def _sound(fitted: Fit, corners: list[Tag]) -> Fit:
-    side_px = float(np.mean([tag.sides_px for tag in corners]))
-    is_close = fitted.misfit_px <= max(_LEAST_MISFIT_PX, _MOST_MISFIT * side_px)
+    is_close = fitted.misfit_px <= _allowed_px(corners, _MOST_MISFIT)
     is_from_above = fitted.viewpoint.position_mm[2] > 0
     if not (is_close and is_from_above and fitted.askew_deg < _MOST_ASKEW_DEG):
         raise DeviceError("corners-misplaced", Message("sight.corners-misplaced"))
     return fitted
 
 
-def _place(outline_mm: Points) -> Place:
-    top_left, top_right, bottom_right, bottom_left = outline_mm @ (1, 1j)
+def _doubt_about(measured: Fit, fitted: Fit, corners: list[Tag], mat: TaggedMat) -> Problem | None:
+    off = max(abs(np.divide(measured.squares, _size(mat)) - 1))
+    if off < _ROUGH_SIZE and fitted.misfit_px < _allowed_px(corners, _ROUGH_MISFIT):
+        return None
+    return Problem("corners-rough", Message("sight.corners-rough", tag_mm=mat.tag_mm))
+
+
+def _allowed_px(corners: list[Tag], limit: tuple[float, float]) -> float:
+    least_px, share = limit
+    return max(least_px, share * float(np.mean([tag.sides_px for tag in corners])))
+
+
+def _place(outline_mm: Points, viewpoint: Viewpoint) -> Place:
+    """A tag that is not level is distorted along the line of sight, so it is measured across it."""
+    middle_mm = outline_mm.mean(axis=0)
+    away = complex(*(middle_mm - viewpoint.position_mm[:2]))
+    across = 1j * cmath.rect(1, cmath.phase(away))
+    top_left, top_right, bottom_right, bottom_left = ((outline_mm @ (1, 1j)) / across).real
     forward = (top_left + top_right - bottom_right - bottom_left) / 2
     rightward = (top_right + bottom_right - top_left - bottom_left) / 2
-    side = (forward + 1j * rightward) / 2
-    x_mm, y_mm = outline_mm.mean(axis=0)
-    heading_deg = math.degrees(math.atan2(side.imag, side.real))
-    return Place(float(x_mm), float(y_mm), heading_deg, float(abs(side)))
+    side = complex(forward, rightward) * across
+    x_mm, y_mm = map(float, middle_mm)
+    return Place(x_mm, y_mm, math.degrees(cmath.phase(side)), abs(side))

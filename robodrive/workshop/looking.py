@@ -113,7 +113,7 @@ def _outlook(camera: Camera, glimpse: Glimpse) -> Outlook:
     ]
     ours = {*CORNER_TAGS, *(robot.number for robot in robots.values())}
     doubts = too_dark(glimpse.frame.picture), too_far(t for t in view.tags if t.number in ours)
-    warnings = [doubt for doubt in doubts if doubt]
+    warnings = [doubt for doubt in (camera.surveyor.doubt, *doubts) if doubt]
     strangers = sorted({tag.number for tag in view.tags if tag.number in ROBOT_TAGS} - ours)
     if strangers and robots:
         message = Message("sight.strangers", tags=listed(strangers), count=len(strangers))

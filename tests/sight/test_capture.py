@@ -20,7 +20,6 @@ from robodrive.model.tags import TaggedMat
 from robodrive.sight import capture
 from robodrive.sight.capture import Capture
 from robodrive.sight.survey import Surveyor
-from robodrive.sim.camera import scenery
 from tests.support.cli import cli, write_game
 from tests.support.emulator import emulated
 from tests.support.games import turtles_board
@@ -133,9 +132,7 @@ def filmed(tmp_path):
             return emulator.truth(line)
 
     def draw():
-        tag, truth = studio.plan.robots["alpha"], ask("where")
-        at_mm = truth["x_mm"], truth["y_mm"], 0
-        return studio.picture(more=scenery.robot_surfaces(tag, 75, at_mm, truth["heading_deg"]))
+        return studio.picture({"alpha": tuple(ask("where").values())})
 
     with emulated(board, "--fleet", fleet, "--uncalibrated") as emulator, streamed(draw) as url:
         link = emulator.links["beep"]

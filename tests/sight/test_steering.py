@@ -56,3 +56,12 @@ def test_a_sighting_steers_one_move_only():
     steering = Steering(180)
     after(steering, Offset(20, 20, 5), Motion(180))
     assert steering.course(Motion(180)) == (0, Motion(180))
+
+
+def test_it_learns_that_its_tag_is_askew():
+    steering = Steering(180)
+    for _ in range(12):
+        steering.sighted(Offset(0, 0, 4))
+        trim_deg, (distance_mm, _) = steering.course(Motion(180))
+        steering.sighted(Offset(0, distance_mm * math.sin(math.radians(trim_deg)), 4 + trim_deg))
+    assert trim_deg == 0

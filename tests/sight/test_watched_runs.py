@@ -38,7 +38,7 @@ def noting(asked):
     return person
 
 
-def strike(event_kind, number, name, value=None):
+def strike(event_kind, number, name, value=None, after_s=0.0):
     """A fault, timed by one of the run's commands."""
 
     def prepare(session):
@@ -48,7 +48,7 @@ def strike(event_kind, number, name, value=None):
             if isinstance(event, event_kind) and isinstance(event.task.job, Command):
                 commands.append(event)
                 if len(commands) == number:
-                    world.inject([Fault(name, value, world.time_s)])
+                    world.inject([Fault(name, value, world.time_s + after_s)])
 
         session.listeners.append(listen)
 
@@ -166,18 +166,48 @@ def test_a_camera_that_freezes_on_the_right_picture_vouches_for_nothing():
     assert run(prepare=strike(Finished, 4, "camera-frozen")).fault.code == "unseen"
 
 
-def test_a_hidden_robot_is_asked_about_and_its_move_is_not_made_again():
+@pytest.mark.parametrize("late_s", [0.1, 1.0])
+def test_a_hidden_robot_is_asked_about_and_its_move_is_not_made_again(late_s):
     asked, started = [], []
 
     def prepare(session):
         session.listeners.append(lambda e: isinstance(e, Started) and started.append(e.task.id))
 
-    ended = run("hidden=99@1", attended=True, person=noting(asked), prepare=prepare)
+    ended = run(
+        f"camera-late={late_s}", "hidden=99@2", attended=True, person=noting(asked), prepare=prepare
+    )
     assert (ended.fault, ended.truth) == (None, END)
     assert len(asked) == 1
     assert "Stand back" in asked[0]
     assert "Put Beep" not in asked[0]
     assert len(started) == len(set(started)) == 4
+
+
+def test_a_square_that_the_camera_cannot_see_ends_the_run_after_two_tries():
+    def prepare(session):
+        world = session.devices.world
+
+        def glare():
+            if world.floor.pose_of("beep").square == (1, 0):
+                world.webcam.suffer("hidden", 0.2, "beep")
+
+        world.watchers.insert(0, glare)
+
+    ended = run(attended=True, prepare=prepare)
+    assert "twice ended out of its sight" in ended.fault.message
+
+
+def test_a_late_frame_is_not_given_as_where_a_stopped_robot_is():
+    message = run("camera-late=1.5", prepare=strike(Started, 2, "bump", after_s=1.2)).fault.message
+    assert "camera last saw" not in message
+
+
+def test_a_run_that_a_camera_steered_is_not_resumed_without_one(tmp_path):
+    journal = tmp_path / "run.jsonl"
+    assert run("camera-frozen@3", journal=journal).fault
+    with pytest.raises(robodrive.InputError, match="planned for a camera"):
+        run(resume=journal, camera="off")
+    assert run(resume=journal).truth == END
 
 
 def test_a_waiting_robot_may_be_hidden_but_not_moved():

@@ -51,9 +51,13 @@ class Studio:
             if all(math.dist(a[:2], b[:2]) > 150 for a, b in pairs):
                 return places
 
-    def robot(self, name, x_mm, y_mm, heading_deg, lift_mm=0):
+    def robot(self, name, x_mm, y_mm, heading_deg):
+        """Its tag is not quite level, but points exactly its way."""
         tag = self.plan.robots[name]
-        return scenery.robot_surfaces(tag, 70, (x_mm, y_mm, lift_mm), heading_deg)
+        sticking = scenery.Sticking.drawn(random.Random(f"{name} {self.optics}"))._replace(
+            askew_deg=0
+        )
+        return scenery.robot_surfaces(tag, 70, (x_mm, y_mm, 0), heading_deg, sticking)
 
     def picture(self, places=None, *, corners=None, more=()):
         things = [each for name, at in (places or {}).items() for each in self.robot(name, *at)]

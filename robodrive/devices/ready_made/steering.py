@@ -17,6 +17,8 @@ _MOST_LEAN_DEG = 3.0
 _MEDDLED = 0.07
 """A move that is further out than this was held or pushed, and teaches nothing."""
 _MEMORY = 0.98
+_MOST_ASKEW_DEG = 8.0
+_DRIVES_REMEMBERED = 8
 
 
 class Course(NamedTuple):
@@ -36,10 +38,13 @@ class _Gain:
     def share(self) -> float:
         return self.done / self.asked
 
-    def learn(self, asked: float, done: float) -> None:
-        if abs(done / asked / self.share - 1) < _MEDDLED:
+    def learn(self, asked: float, done: float) -> bool:
+        """False if the move was too far out to learn from."""
+        is_sound = abs(done / asked / self.share - 1) < _MEDDLED
+        if is_sound:
             self.asked = _MEMORY * self.asked + abs(asked)
             self.done = _MEMORY * self.done + abs(done)
+        return is_sound
 
 
 class Steering:
@@ -47,11 +52,13 @@ class Steering:
         self._square_mm = square_mm
         # Each starts as if one move had been made exactly.
         self._distance, self._turn = _Gain(square_mm, square_mm), _Gain(90, 90)
+        self._askew_deg, self._drives = 0.0, 0
         self._offset: Offset | None = None
         self._last: tuple[Offset, Motion, Motion] | None = None
         """Where the last move began, what was planned, and what was asked for."""
 
     def sighted(self, offset: Offset) -> None:
+        offset = offset._replace(turned_deg=offset.turned_deg - self._askew_deg)
         if self._last:
             start, planned, asked = self._last
             if planned.turn_deg:
@@ -59,9 +66,20 @@ class Steering:
                 self._turn.learn(asked.turn_deg, turned_deg)
             else:
                 ahead_mm = planned.distance_mm + offset.ahead_mm - start.ahead_mm
-                gone_mm = math.hypot(ahead_mm, offset.left_mm - start.left_mm)
-                self._distance.learn(abs(asked.distance_mm), gone_mm)
+                left_mm = offset.left_mm - start.left_mm
+                if self._distance.learn(abs(asked.distance_mm), math.hypot(ahead_mm, left_mm)):
+                    offset = self._learn_askew(offset, math.degrees(math.atan(left_mm / ahead_mm)))
         self._offset, self._last = offset, None
+
+    def _learn_askew(self, offset: Offset, course_deg: float) -> Offset:
+        """A robot faces the way that it has just driven, whichever way its tag was stuck on."""
+        surprise_deg = offset.turned_deg - course_deg
+        if abs(surprise_deg) > _MOST_ASKEW_DEG:
+            return offset
+        self._drives += 1
+        change_deg = surprise_deg / min(self._drives + 0.5, _DRIVES_REMEMBERED)
+        self._askew_deg += change_deg
+        return offset._replace(turned_deg=offset.turned_deg - change_deg)
 
     def forget_place(self) -> None:
         self._offset = self._last = None

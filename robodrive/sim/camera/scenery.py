@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,6 +17,8 @@ from robodrive.sim.camera.renderer import Surface
 
 LAID_OFF_MM, LAID_OFF_DEG = 1.0, 1.0
 """The most, each way, for a corner tag that was lined up by its marks."""
+STUCK_OFF_DEG = (2.0, 3.0, 3.0)
+"""The most for each part of a `Sticking`."""
 _WITH_MARGIN = (CELLS + 2) / CELLS
 _CELL_PX = 10
 _MAT_PX = 1600
@@ -49,16 +52,33 @@ def corner_surfaces(
     return surfaces
 
 
+class Sticking(NamedTuple):
+    """How a tag sits on its robot."""
+
+    askew_deg: float = 0.0
+    pitch_deg: float = 0.0
+    roll_deg: float = 0.0
+
+    @classmethod
+    def drawn(cls, chance: random.Random) -> Sticking:
+        return cls(*(chance.uniform(-most, most) for most in STUCK_OFF_DEG))
+
+
 def robot_surfaces(
-    tag: RobotTag, radius_mm: float, centre_mm: tuple[float, float, float], heading_deg: float
+    tag: RobotTag,
+    radius_mm: float,
+    centre_mm: tuple[float, float, float],
+    heading_deg: float,
+    sticking: Sticking,
 ) -> list[Surface]:
     """Its lid, and the tag on it. The last of `centre_mm` is how far it has been lifted."""
     top_mm = (*centre_mm[:2], centre_mm[2] + tag.height_mm)
-    shell = np.full_like(_disc(), _SHELL)
-    return [
-        Surface.level(shell, top_mm, 2 * radius_mm, opacity=_disc()),
-        Surface.level(_printed(tag.number), top_mm, tag.printed_mm * _WITH_MARGIN, heading_deg),
-    ]
+    lid = Surface.level(np.full_like(_disc(), _SHELL), top_mm, 2 * radius_mm, opacity=_disc())
+    width_mm = tag.printed_mm * _WITH_MARGIN
+    paper = Surface.level(_printed(tag.number), top_mm, width_mm, heading_deg + sticking.askew_deg)
+    slopes = np.radians([sticking.pitch_deg, sticking.roll_deg]) * width_mm / 2
+    paper.corners_mm[:, 2] += np.array([(1, -1), (1, 1), (-1, 1), (-1, -1)]) @ slopes
+    return [lid, paper]
 
 
 def hand_surface(centre_mm: tuple[float, float, float], across_mm: float) -> Surface:

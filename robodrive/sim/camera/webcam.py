@@ -78,6 +78,7 @@ class Webcam:
         self._chance = chance = world.random("camera")
         self._corners = scenery.corner_surfaces(plan.mat, chance)
         self._renderer = self._fine_enough(chance.uniform(0, 35))
+        self._stickings = {piece: scenery.Sticking.drawn(chance) for piece in plan.robots}
         self._stance = self._renderer.stance
         self._backdrop: Picture | None = None
         self._lag_s = LAG_S
@@ -171,7 +172,9 @@ class Webcam:
         if self._backdrop is None:
             mat = scenery.mat_surface(self._plan.mat, self._world.floor.mat.line_mm)
             self._backdrop = renderer.painted([mat, *self._corners], renderer.bare(_FLOOR))
-        things = sorted(self._things_in(shot), key=lambda surface: surface.corners_mm[0, 2])
+        things = sorted(
+            self._things_in(shot), key=lambda surface: round(surface.corners_mm[:, 2].mean())
+        )
         return renderer.expose(renderer.painted(things, self._backdrop))
 
     def _things_in(self, shot: _Shot) -> list[Surface]:
@@ -181,7 +184,9 @@ class Webcam:
                 continue
             tag, lift_mm = self._plan.robots[piece], 0.0 if body.on_mat else _LIFTED_MM
             centre_mm = body.x_mm, body.y_mm, lift_mm
-            things += scenery.robot_surfaces(tag, body.radius_mm, centre_mm, body.heading_deg)
+            things += scenery.robot_surfaces(
+                tag, body.radius_mm, centre_mm, body.heading_deg, self._stickings[piece]
+            )
             if piece in shot.covered:
                 above_mm = body.x_mm, body.y_mm, lift_mm + tag.height_mm + 10
                 things.append(scenery.hand_surface(above_mm, tag.printed_mm))
