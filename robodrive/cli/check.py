@@ -23,7 +23,10 @@ from robodrive.text import Message
 def command(
     board: options.BoardArgument,
     programs: Annotated[
-        list[str], typer.Argument(metavar="PROGRAM", help="Program files, folders of them, or - .")
+        list[str],
+        typer.Argument(
+            metavar="PROGRAM", help="Program files, folders of them, photos of cards, or - ."
+        ),
     ],
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a table for a spreadsheet.")
@@ -115,7 +118,7 @@ def _starts_with_a_card(board: Board, path: str) -> bool:
 
 def _check_file(board: Board, path: str, event_seed: int) -> tuple[CheckResult, Program | None]:
     try:
-        program = options.read_program(path)
+        program = options.read_program(path, board)
     except InputError as error:
         return unreadable(board, path, error), None
     return check(board, program, event_seed=event_seed), program

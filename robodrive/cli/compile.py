@@ -21,9 +21,10 @@ def command(
 ) -> None:
     """Show the motion commands, what each waits for, and the expected time."""
     chosen = options.drive_options(robots, fleet)
+    loaded = load_board(board)
     result = compile(
-        load_board(board),
-        options.read_program(program),
+        loaded,
+        options.read_program(program, loaded),
         robots=chosen.robots,
         fleet=chosen.fleet,
         together=together,

@@ -20,7 +20,7 @@ from robodrive.text import Message
 
 _COMMANDS = {
     "Play": ("demo", "run", "play", "serve", "progress", "replay"),
-    "Programs and boards": ("check", "compile", "test", "solve", "boards", "show"),
+    "Programs and boards": ("check", "compile", "read", "test", "solve", "boards", "show"),
     "Paper": ("mat", "sheet"),
     "Hardware": ("scan", "doctor", "flash", "selftest", "jog", "calibrate", "listen", "emulate"),
 }

@@ -9,18 +9,21 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 from typer import Argument, Option
 
 from robodrive.errors import InputError
 from robodrive.files.program import Program, load_program, program_in
-from robodrive.files.text import read_stream
+from robodrive.files.text import read_bytes, read_stream
 from robodrive.games import all_games, find_game
+from robodrive.limits import PICTURE_BYTES
+from robodrive.sight.picture_files import is_picture
 from robodrive.text import quoted
 
 if TYPE_CHECKING:
     from robodrive.devices.options import DriveOptions
+    from robodrive.files.board import Board
 
 WATCHABLE_SPEED = 4.0
 """The simulator's pace for somebody who is watching, unless --speed is given."""
@@ -33,7 +36,8 @@ BoardArgument = Annotated[
     str, Argument(metavar="BOARD", help="A board file, or the name of a bundled board.")
 ]
 ProgramArgument = Annotated[
-    str, Argument(metavar="PROGRAM", help="A program file, or - for standard input.")
+    str,
+    Argument(metavar="PROGRAM", help="A program file, a photo of cards, or - for standard input."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON only, one object a line.")]
 EventSeed = Annotated[
@@ -112,11 +116,22 @@ def read_game(word: str) -> str:
     return find_game(word.lower(), "bad-usage").name
 
 
-def read_program(argument: str) -> Program:
+def read_program(argument: str, board: Board) -> Program:
     if argument == "-":
-        stream = sys.stdin.buffer if sys.stdin else io.BytesIO()
-        return program_in(read_stream(stream, "<stdin>"), "<stdin>")
-    return load_program(argument)
+        return program_in(read_stream(_standard_input(), "<stdin>"), "<stdin>")
+    return read_picture(argument, board) if is_picture(Path(argument)) else load_program(argument)
+
+
+def read_picture(argument: str, board: Board) -> Program:
+    from robodrive.sight.cards.program import program_in_photo
+
+    if argument == "-":
+        return program_in_photo(board, _standard_input().read(PICTURE_BYTES + 1), "<stdin>")
+    return program_in_photo(board, read_bytes(Path(argument), PICTURE_BYTES + 1), argument)
+
+
+def _standard_input() -> BinaryIO:
+    return sys.stdin.buffer if sys.stdin else io.BytesIO()
 
 
 def drive_options(

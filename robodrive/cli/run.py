@@ -50,7 +50,7 @@ def command(
     read: Program | None = None
     try:
         loaded = load_board(board)
-        read = options.read_program(program)
+        read = options.read_program(program, loaded)
         drive = Drive(
             loaded,
             read,

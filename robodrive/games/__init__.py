@@ -18,7 +18,9 @@ from robodrive.errors import NOWHERE, InputError, Where
 from robodrive.text import Message, Name, did_you_mean, quoted
 
 PartT = TypeVar("PartT")
-PartName = Literal["file_format", "live", "solver", "art", "kit", "editor", "view", "terminal"]
+PartName = Literal[
+    "file_format", "live", "solver", "art", "kit", "card_tags", "editor", "view", "terminal"
+]
 
 
 @dataclass(frozen=True, slots=True)

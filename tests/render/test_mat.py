@@ -249,7 +249,11 @@ def test_large_paper_takes_fewer_pages(paper, sides_mm, tmp_path):
 @pytest.mark.parametrize(
     ("words", "cards"),
     [
-        ("--paper letter", {"forward": 18, "left": 8, "right": 8, "laser": 5, "frog": 5, "bug": 1}),
+        (
+            "--paper letter",
+            {"forward": 18, "left": 8, "right": 8, "laser": 5, "frog": 5 + 1, "bug": 1}
+            | dict.fromkeys(["line:", "beep", "pangle", "dot", "pi"], 1),
+        ),
         ("one-laser", {"forward": 18, "left": 8, "right": 8, "laser": 1, "bug": 1}),
         ("wake-up", {"forward": 2}),
     ],

@@ -8,7 +8,7 @@ from robodrive.model.position import Position
 from robodrive.model.tokens import Kind
 from robodrive.render.printed.contents import Cutout, Kit, cards_of, tokens_of
 from robodrive.render.printed.task import Slots, Solved, Task
-from robodrive.text import Message, card_name
+from robodrive.text import Message
 
 _MOST_CYCLES = 8
 """On a worksheet, unless the answer has more."""
@@ -16,8 +16,8 @@ _MOST_CYCLES = 8
 
 def _cards(start: Position | None) -> list[Cutout]:
     hand = Counter(start.hand) if isinstance(start, Mari) else dict.fromkeys(TILES, 3)
-    backs = [Cutout("card-battery-partner", card_name("battery"))] * hand.get("battery", 0)
-    return cards_of(hand) + backs
+    batteries = cards_of({"battery": hand.get("battery", 0)})
+    return cards_of(hand) + [each._replace(picture="card-battery-partner") for each in batteries]
 
 
 def _task(start: Mari, solved: Solved) -> Task:

@@ -113,6 +113,11 @@ PART = Art(
             paired(line("M-26 -28L-35 -33M-26 -17L-36 -14", colours.WHITE, 3.5)),
         ),
         "card-frog": _frog(),
+        "card-frog-line": card(
+            colours.WHITE,
+            group(_frog(), x=-14, scale=0.58),
+            outlined("M22 -18L42 0L22 18Z", colours.GREEN),
+        ),
     },
     emblem="turtle-beep",
     look=lambda name, _: _LOOKS.get(name),

@@ -10,16 +10,19 @@ from robodrive.model.turn import Turn
 from robodrive.render.art.catalogue import Cast, card_picture
 from robodrive.render.printed.contents import Cutout, Kit, cards_of, tokens_of
 from robodrive.render.printed.task import Slots, Solved, Task, room_for
+from robodrive.sight.cards.deck import SECOND_LINE
 from robodrive.text import Message, Text, card_name, sentences, titled
 
 _PLAYING_CARD_MM = (62.0, 86.0)
-"""Nine fit a page. It is 24 mm taller than a card's picture and name need."""
+"""Nine fit a page."""
 _FROG_BOXES = 5
+_FROG_LINE = Cutout("card-frog-line", Message("turtles.frog-line-card"), face=SECOND_LINE)
 
 
 def _cards(start: Position | None) -> list[Cutout]:
     deck = start.deck if isinstance(start, Turtles) and start.deck else DECK
-    return cards_of({**deck, "bug": 1}) * (len(start.scene.pieces) if start else 1)
+    frog_line = [_FROG_LINE] if deck["frog"] else []
+    return (cards_of({**deck, "bug": 1}) + frog_line) * (len(start.scene.pieces) if start else 1)
 
 
 def _task(start: Turtles, solved: Solved) -> Task:

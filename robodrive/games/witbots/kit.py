@@ -2,11 +2,12 @@
 
 from robodrive.games.witbots.rules.events import EVENTS
 from robodrive.games.witbots.rules.field import OBSTACLES_IN_BOX
-from robodrive.games.witbots.rules.game import SLOTS, TOKENS, Witbots
+from robodrive.games.witbots.rules.game import EVENT_LABEL, SLOTS, TOKENS, Witbots
 from robodrive.model.position import Position
 from robodrive.model.tokens import Kind, Token
 from robodrive.render.printed.contents import Cutout, Kit, cards_of, tokens_of
 from robodrive.render.printed.task import Slots, Solved, Task
+from robodrive.sight.cards.deck import Face
 from robodrive.text import Message, card_name
 
 _ROVERS = ("red", "blue", "green", "yellow")
@@ -14,7 +15,10 @@ _ROUNDS = range(1, 9)
 
 
 def _cards(start: Position | None) -> list[Cutout]:
-    events = [Cutout(f"card-{name}", card_name(name), each.text) for name, each in EVENTS.items()]
+    events = [
+        Cutout(f"card-{name}", card_name(name), each.text, Face(name, EVENT_LABEL))
+        for name, each in EVENTS.items()
+    ]
     if not isinstance(start, Witbots):
         return cards_of(TOKENS) * len(_ROVERS) + events
     return cards_of(start.tokens) * len(start.scene.pieces) + (events if start.events else [])

@@ -13,6 +13,7 @@ from robodrive.model.position import Position
 from robodrive.model.tokens import Kind, Token
 from robodrive.render.art.catalogue import Cast, card_picture
 from robodrive.render.printed.task import Slots, Solved, Task, room_for
+from robodrive.sight.cards.deck import Face, tag_of
 from robodrive.text import Message, Name, Text, card_name
 
 FIXED = frozenset({Kind.STONE, Kind.BASE, Kind.EXIT})
@@ -26,6 +27,10 @@ class Cutout(NamedTuple):
     picture: str
     caption: Text = ""
     note: Text = ""
+    face: Face | None = None
+    """What a camera is to take it for."""
+    tag: int | None = None
+    """`Kit` leaves this out. It is looked up from `face`."""
 
 
 class Contents(NamedTuple):
@@ -65,13 +70,30 @@ def contents_of(game: str, start: Position | None) -> Contents:
     tokens = [t for t in start.scene.tokens if t.kind not in FIXED] if start else [*kit.box_tokens]
     tokens += [t._replace(kind=kit.becomes[t.kind]) for t in tokens if t.kind in kit.becomes]
     tokens = sorted(tokens + kit.spares(start), key=lambda token: token.name)
-    tags = [Cutout(cast.piece(name), Name(f"label.{name}", name)) for name in pieces]
-    return Contents([Cutout(cast.token(token)) for token in tokens], tags + kit.cards(start))
+    labels = [_label(cast, name) for name in pieces]
+    return Contents([Cutout(cast.token(token)) for token in tokens], labels + _cards(game, start))
 
 
 def cards_alone(game: str, start: Position | None) -> Contents:
+    return Contents([], _cards(game, start), kit_of(game).card_mm)
+
+
+def _cards(game: str, start: Position | None) -> list[Cutout]:
+    """With their tags, and with a name card for each of several players."""
     kit = kit_of(game)
-    return Contents([], kit.cards(start), kit.card_mm)
+    pieces = start.scene.pieces if start else kit.box_pieces
+    cast = Cast.of(game, pieces)
+    cards = [
+        card._replace(tag=card.face and tag_of(card.face, game, start)) for card in kit.cards(start)
+    ]
+    names = [
+        _label(cast, name)._replace(tag=tag_of(Face(label=name), game, start)) for name in pieces
+    ]
+    return cards + [card for card in names if card.tag and len(pieces) > 1]
+
+
+def _label(cast: Cast, piece: str) -> Cutout:
+    return Cutout(cast.piece(piece), Name(f"label.{piece}", piece))
 
 
 def task_of(game: str, start: Position, solved: Solved) -> Task:
@@ -91,4 +113,4 @@ def tokens_of(counts: Mapping[Kind, int], owners: Sequence[str | None] = (None,)
 
 def cards_of(counts: Mapping[str, int]) -> list[Cutout]:
     words = [word for word, count in counts.items() for _ in range(min(count, _MOST_OF_A_CARD))]
-    return [Cutout(card_picture(word), card_name(word)) for word in words]
+    return [Cutout(card_picture(word), card_name(word), face=Face(word)) for word in words]

@@ -6,9 +6,13 @@ from typing import NamedTuple
 from robodrive.render.printed.contents import CARD_MM, Contents, Cutout
 from robodrive.render.printed.fonts import printable
 from robodrive.render.printed.pen import Pen, Rect
+from robodrive.render.printed.tag_mark import draw_tag
 
 LARGEST_TOKEN_MM = 84.0
 """Six fit a page, and one laid a little askew still stays clear of the lines."""
+_TAG_MM = 15.0
+_TAG_RIM_MM = 3.3
+"""Below the tag. Half of it may be lost to a child's scissors."""
 
 
 class Row(NamedTuple):
@@ -62,9 +66,13 @@ def _draw(pen: Pen, cutout: Cutout, place: Rect) -> None:
 
 def _draw_face(pen: Pen, cutout: Cutout) -> None:
     """For a card of `CARD_MM`, from the middle of its top edge."""
-    side = 34 if cutout.note else 40
-    pen.picture(cutout.picture, 0, -4 - side / 2, side)
-    baseline = -side - (10 if cutout.note else 13)
+    side = 40 if cutout.tag is None else 33
+    if cutout.note:
+        side -= 11
+    pen.picture(cutout.picture, 0, -2.5 - side / 2, side)
+    baseline = -side - (12 if cutout.tag is None else 7)
     if printable(cutout.caption):
         pen.text(0, baseline, cutout.caption, 5, bold=True, centred=True, max_width=40)
-    pen.paragraph(-20, baseline - 5, 40, cutout.note, 3)
+    pen.paragraph(-20, baseline - 4.5, 40, cutout.note, 3)
+    if cutout.tag is not None:
+        draw_tag(pen, cutout.tag, 0, _TAG_RIM_MM + _TAG_MM / 2 - CARD_MM[1], _TAG_MM)
