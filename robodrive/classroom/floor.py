@@ -31,7 +31,11 @@ from robodrive.render.page.frames import Json
 from robodrive.text import Message, Text
 
 _SEEDS = 1_000_000
-_TAKE_CARDS_AWAY = {"restart": "classroom.started-again", "clear": "classroom.cards-cleared"}
+_TAKE_CARDS_AWAY = {
+    "restart": "classroom.started-again",
+    "clear": "classroom.cards-cleared",
+    "lay-photo": "classroom.cards-replaced",
+}
 
 
 class Floor:

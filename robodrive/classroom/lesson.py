@@ -19,6 +19,7 @@ from robodrive.classroom.folder import ClassFolder, read_lesson
 from robodrive.classroom.hand_ins import HandIns
 from robodrive.classroom.mat_table import MatTable
 from robodrive.classroom.mats import all_simulated, share_out
+from robodrive.classroom.photo_reader import PhotoReader
 from robodrive.classroom.presses import Press
 from robodrive.classroom.pupils import Pupils
 from robodrive.classroom.queue import Queue
@@ -81,6 +82,7 @@ class Classroom:
         self.assigner = Assigner(record, course, pupils, floor, ways)
         self.register = Register(pupils, hand_ins, queue, floor, self.tablets, ways)
         self.record_book = RecordBook(course, hand_ins, pupils, self.changes)
+        self.photos = PhotoReader()
         self._top_speed = lesson.speed if all_simulated(lesson.options) else 1.0
         self._speed = 1.0
         self.pupils_turn = asyncio.Lock()
@@ -198,6 +200,7 @@ class Classroom:
         finally:
             await self.floor.close()
             self.record_book.close()
+            self.photos.close()
             for tablet in self.tablets:
                 tablet.close()
                 tablet.changes.close()

@@ -5,6 +5,8 @@ They keep every request short, since the robots' heartbeats share the server's e
 
 TEACHER_REQUEST_BYTES = 64_000
 PUPIL_REQUEST_BYTES = 2_000
+WAITING_PHOTO_BYTES = 250_000_000
+"""Of all the photos that are arriving, or waiting to be read."""
 TEACHER_CONNECTIONS = 80
 PUPIL_CONNECTIONS = 400
 """With the teacher's, fewer than the 512 sockets that Windows can watch at once."""

@@ -33,6 +33,9 @@ class Action(Posted):
     """The board that was on the screen, or that of the program to open."""
     stamp: Word | None = None
     """Of the work that was on the screen when Hand in was pressed."""
+    tags: list[list[int]] = []
+    """For "lay-photo": the rows that were found. `name` and `number` are the player and the count
+    of turns that were on the screen when the photo was taken."""
 
 
 class BoardChoice(Posted):

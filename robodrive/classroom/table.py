@@ -9,13 +9,15 @@ from dataclasses import asdict
 from functools import partial
 
 from robodrive.classroom import limits
+from robodrive.classroom.photo_laying import lay_photo
 from robodrive.classroom.requests import Action
 from robodrive.control.controller import Controller, News, Pieces, SearchFailed
 from robodrive.control.live_game import FROG, MAIN, AnyGame, Choice, HasOpponent, not_now
 from robodrive.errors import InputError, RobodriveError
-from robodrive.games import all_special_moves
+from robodrive.games import all_special_moves, find_game
 from robodrive.model.position import Outcome, Played
 from robodrive.render.page.frames import Json
+from robodrive.sight.picture_files import require_extra_installed
 from robodrive.text import Message, Text, quoted
 
 _MOST_NOTES = 3
@@ -84,6 +86,7 @@ class Table:
                 "why_not": self._why_not(),
                 "choices": [_choice_view(choice) for choice in game.choices],
                 "ready": game.ready,
+                "has_tags": find_game(game.board.game).has("card_tags"),
                 "can_undo": game.can_undo,
                 "seconds_left": controller.seconds_left,
                 "timer": self._timer_view(),
@@ -108,9 +111,14 @@ class Table:
             attempts["hint"] = self._require_hints
         elif game.position.outcome is not Outcome.LOST:
             attempts["hint"] = game.question
+        attempts["photo"] = self._require_camera
         if not any(row.loose for row in game.rows):
             attempts["clear"] = game.take_back
         return {name: why for name, attempt in attempts.items() if (why := game.why_not(attempt))}
+
+    def _require_camera(self) -> None:
+        require_extra_installed()
+        self.game.choose_player(self.game.player)  # It refuses once the game is over.
 
     def _require_hints(self) -> None:
         if not self.hints_are_on:
@@ -147,6 +155,7 @@ class Table:
         return {
             "lay": lambda: controller.arrange(lambda: self._lay(action, line)),
             "take-back": lambda: controller.arrange(lambda: game.take_back(action.slot, line)),
+            "lay-photo": lambda: controller.arrange(lambda: self._lay_photo(action)),
             "clear": lambda: controller.arrange(game.clear),
             "choose": lambda: controller.arrange(lambda: game.choose_player(action.name)),
             "run": controller.run,
@@ -163,6 +172,12 @@ class Table:
             message = Message("classroom.line-full", most=limits.CARDS_IN_A_LINE)
             raise InputError("too-large", message)
         self.game.lay(action.card, action.slot, line)
+
+    def _lay_photo(self, action: Action) -> None:
+        game = self.game
+        if (action.name, action.number) != (game.player, len(game.history)):
+            raise not_now(Message("classroom.photo-too-late"))
+        lay_photo(game, action.tags)
 
 
 def log_if_a_bug(error: BaseException | None) -> None:

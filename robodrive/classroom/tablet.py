@@ -31,7 +31,7 @@ from robodrive.model.position import Outcome
 from robodrive.text import Message
 
 _HOLDERS_KEPT = 6
-_TAKE_CARDS_AWAY = ("restart", "clear")
+_TAKE_CARDS_AWAY = ("restart", "clear", "lay-photo")
 
 
 @dataclass(frozen=True, slots=True)

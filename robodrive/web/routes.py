@@ -63,6 +63,9 @@ def teacher_app(classroom: Classroom, judge: editor.Judge, link: Invitation | No
             board = classroom.course.name_for_programs(mat.key)
         return {"text": f"# board: {board}\n{mat.game.source()}"}
 
+    async def photo(request: Request) -> object:
+        return await _read_photo(classroom, "teacher", request)
+
     changes = {
         "act": changing(Action, classroom.act),
         "choose": changing(BoardChoice, classroom.assigner.choose),
@@ -71,7 +74,7 @@ def teacher_app(classroom: Classroom, judge: editor.Judge, link: Invitation | No
     }
     return _application(
         _api("GET", state=state, course=course, progress=progress)
-        + _api("POST", stop=stop, program=program, **changes)
+        + _api("POST", stop=stop, program=program, photo=photo, **changes)
         + _editor_routes(classroom, judge)
         + page_routes()
     )
@@ -146,8 +149,21 @@ def pupil_app(classroom: Classroom) -> Starlette:
         await classroom.act_for(word, action, _press(request))
         return tablets.view(tablets.find(word))
 
-    routes = _api("GET", state=state) + _api("POST", act=act) + page_routes()
+    async def photo(request: Request) -> object:
+        tablet = tablets.find(request.headers.get("tablet", ""))
+        tablet.count_action()
+        return await _read_photo(classroom, tablet.word, request)
+
+    routes = _api("GET", state=state) + _api("POST", act=act, photo=photo) + page_routes()
     return _application([Mount("/{token}", routes=routes)])
+
+
+async def _read_photo(classroom: Classroom, sender: str, request: Request) -> object:
+    """The body is the picture itself, since a form's upload would be spooled to disk."""
+    try:
+        return {"tags": await classroom.photos.read(sender, request.stream())}
+    except ClientDisconnect:
+        raise InputError("bad-request", Message("web.bad-request")) from None
 
 
 def _press(request: Request) -> Press | None:

@@ -35,6 +35,10 @@ ICONS: dict[str, Picture] = {
     "undo": line("M-14 -36L-38 -14L-14 8M-36 -14H10A25 25 0 0 1 10 36H-10", width=12),
     "restart": outlined("M0 -42L43 0H30V40H9V14H-9V40H-30V0H-43Z", colours.ORANGE, _BOLD),
     "clear": line("M-28 -28L28 28M28 -28L-28 28", width=13),
+    "photo": group(
+        outlined("M-44 -22H-22L-14 -36H14L22 -22H44V36H-44Z", colours.SILVER, _BOLD),
+        outlined(oval(0, 5, 18), colours.BLUE, _BOLD),
+    ),
     "done": ribbon("M-32 2L-10 26L34 -26", colours.WHITE, 14),
     "pupil": _CHILD,
     "class": group(

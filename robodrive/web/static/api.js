@@ -7,6 +7,8 @@ export const RETRY_MS = 1000;
 const USUAL_LIMIT_MS = 20_000;
 /** The server answers a page that waits for news within 20 seconds, even if there is none. */
 const WAIT_LIMIT_MS = 26_000;
+/** A photo may wait behind those of the whole class. */
+const FILE_LIMIT_MS = 120_000;
 
 export class Refusal extends Error {}
 
@@ -46,7 +48,8 @@ export const nextPress = () => `${thisPage}:${++presses}`;
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function request(path, options, { press, limitMs = USUAL_LIMIT_MS } = {}) {
-  const headers = { tablet, "content-type": "application/json", ...(press && { press }) };
+  const type = options.body instanceof Blob ? "application/octet-stream" : "application/json";
+  const headers = { tablet, "content-type": type, ...(press && { press }) };
   const asking = new AbortController();
   const timer = setTimeout(() => asking.abort(), limitMs);
   try {
@@ -62,6 +65,8 @@ async function request(path, options, { press, limitMs = USUAL_LIMIT_MS } = {}) 
 export const get = (path, how) => request(path, { cache: "no-store" }, how);
 export const post = (path, body = {}, how = {}) =>
   request(path, { method: "POST", body: JSON.stringify(body) }, how);
+export const postFile = (path, file) =>
+  request(path, { method: "POST", body: file }, { limitMs: FILE_LIMIT_MS });
 
 /** Calls `onState` whenever the server has news, and `onContact` with any trouble in reaching it. */
 export async function watch(onState, onContact) {

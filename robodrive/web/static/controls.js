@@ -3,6 +3,7 @@
 import { byId, html, showIfChanged } from "../common/dom.js";
 import { button } from "../common/widgets.js";
 import { say } from "../common/words.js";
+import { photo, takePhoto } from "./photo.js";
 import { playback } from "./playback.js";
 import { act, stop, store, toast } from "./store.js";
 import { handOf, lay, takeBack, whyNotFree } from "./table.js";
@@ -13,6 +14,7 @@ const BUTTON_KEYS = { Enter: "run", r: "run", s: "step", h: "hint", u: "undo" };
 const PRESSES = {
   run: () => run(false),
   step: () => run(true),
+  photo: takePhoto,
   pupil: () => act("next-pupil", { on: true }),
 };
 
@@ -56,6 +58,8 @@ export function drawControls(mat) {
     clear: { words: "web.clear", why: notFree ?? rules.clear },
     restart: { words: "web.restart", why: noWayBack },
   };
+  if (photo.isBeingRead) minor.photo = { words: "web.photo-being-read", why: say("web.why-photo") };
+  else if (game.has_tags) minor.photo = { words: "web.photo", why: notFree ?? rules.photo };
   if (store.isTeacher) {
     const kind = !notFree && mat.pupil && mat.next_pupil ? "go" : "";
     const nobody = !mat.next_pupil && say("web.nobody-waiting");

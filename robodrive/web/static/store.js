@@ -50,19 +50,19 @@ export function showStatus(text, isGreen) {
 
 let toastTimer;
 
-export function toast(message) {
+export function toast(message, lastsMs = TOAST_MS) {
   const element = byId("toast");
   [element.textContent, element.hidden] = [message ?? "", !message];
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element.hidden = true), TOAST_MS);
+  toastTimer = setTimeout(() => (element.hidden = true), lastsMs);
 }
 
 document.addEventListener("refused", (event) => toast(event.detail));
 
 /** Resolves to the reply, or to null once a refusal has been shown. */
-export const explained = (asking) =>
+export const explained = (asking, lastsMs) =>
   asking.catch((error) => {
-    toast(reasonFor(error, "web.no-contact-try-again"));
+    toast(reasonFor(error, "web.no-contact-try-again"), lastsMs);
     return null;
   });
 
