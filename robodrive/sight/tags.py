@@ -59,7 +59,7 @@ def sharpened(tag: Tag, picture: Picture) -> Tag:
     margin_px = side_px / 4
     left, top = np.maximum(tag.corners.min(axis=0) - margin_px, 0).astype(int)
     right, bottom = (tag.corners.max(axis=0) + margin_px).astype(int) + 1
-    around = picture[top:bottom, left:right].astype(np.float32)
+    around: Picture = picture[top:bottom, left:right].astype(np.float32)
     # The pattern is sampled at its own pixels, so finer detail than those would be noise.
     around = cv2.GaussianBlur(around, (0, 0), max(0.3, side_px / (2 * _CELL_PX * CELLS)))
     guess = cv2.getPerspectiveTransform(square, (tag.corners - (left, top)).astype(np.float32))
