@@ -17,18 +17,21 @@ def command(
     as_json: options.Json = False,
     robots: options.Robots = None,
     fleet: options.FleetFile = None,
+    camera: options.CameraSource = None,
     yes: options.Yes = False,
 ) -> None:
     """Show the motion commands, what each waits for, and the expected time."""
-    chosen = options.drive_options(robots, fleet)
+    chosen = options.drive_options(robots, fleet, camera=camera)
+    loaded = load_board(board)
     result = compile(
-        load_board(board),
-        options.read_program(program),
+        loaded,
+        options.read_program(program, loaded),
         robots=chosen.robots,
         fleet=chosen.fleet,
         together=together,
         return_home=return_home,
         yes=yes,
+        camera=chosen.camera,
         event_seed=event_seed,
     )
     if as_json:

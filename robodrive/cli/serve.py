@@ -14,6 +14,7 @@ from robodrive.classroom.limits import MATS
 from robodrive.cli import options, output
 from robodrive.errors import InputError, Where
 from robodrive.files.board import Board, bundled_boards, load_board
+from robodrive.sight.picture_files import require_extra_installed
 from robodrive.text import Message
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ def command(
     if lan and not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise InputError("cannot-write", Message("cli.serve-bad-folder"), Where(str(folder)))
     chosen = driving()
+    if chosen.camera_source:
+        require_extra_installed()
     first = _first_board(chosen.robots) if board is None else load_board(board)
     output.warn(first.warnings)
     lesson = Lesson(

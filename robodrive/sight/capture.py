@@ -21,6 +21,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from robodrive.errors import DeviceError, InputError, RobodriveError
 from robodrive.sight.photos import load_photo
+from robodrive.sight.picture_files import is_picture
 from robodrive.sight.source import Frame
 from robodrive.sight.tags import Picture
 from robodrive.text import Message, listed, quoted, sentences
@@ -35,7 +36,6 @@ _WARMING_S = 0.7
 _RETRY_S = 0.5
 _STILL_S = 0.05
 _WANTED_PX = (1920, 1080)
-_STILLS = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".bmp")
 
 
 class Capture:
@@ -95,7 +95,7 @@ def _pictures_from(source: str) -> _Pictures:
         limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _STALLED_MS]
         limits += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, _STALLED_MS]
         return _played(cv2.VideoCapture(source, cv2.CAP_FFMPEG, limits))
-    if source.lower().endswith(_STILLS):
+    if is_picture(Path(source)):
         return _still(Path(source))
     if os.path.isfile(source):
         video = cv2.VideoCapture(os.path.abspath(source), cv2.CAP_FFMPEG)
