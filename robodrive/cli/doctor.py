@@ -71,7 +71,7 @@ def command(
     examining = _examine_named(named, chosen) if named else _examine_found(search, chosen)
     all_simulated = bool(named) and all(robot.simulated for robot in named)
     here, warnings, reports = run_main(examining, virtual=all_simulated)
-    seen = _examine_camera(source, chosen) if source else Findings()
+    seen, doubts = _examine_camera(source, chosen) if source else (Findings(), [])
     count = len(here.problems + seen.problems) + sum(
         len(report.findings.problems) for report in reports
     )
@@ -83,7 +83,7 @@ def command(
                 "computer": guided.findings_record(here),
                 "camera": guided.findings_record(seen) if source else None,
                 "robots": [report.to_dict() for report in reports],
-                "warnings": [warning.to_dict() for warning in warnings],
+                "warnings": [warning.to_dict() for warning in warnings + doubts],
             }
         )
     else:
@@ -91,20 +91,21 @@ def command(
         if source:
             output.say("The camera, SIMULATED" if source.lower() == SIM else "The camera")
             guided.print_findings(seen)
-        output.say(f"{counted(count, 'problem')} to put right." if count else "All is well.")
+            _print_warnings(doubts)
+        all_well = "The robots work. See the camera's warnings." if doubts else "All is well."
+        output.say(f"{counted(count, 'problem')} to put right." if count else all_well)
     raise typer.Exit(Status.FAULT if count else Status.DONE)
 
 
-def _examine_camera(source: str, chosen: DriveOptions) -> Findings:
-    """A robot that is not on the mat is no fault of the camera's."""
+def _examine_camera(source: str, chosen: DriveOptions) -> tuple[Findings, list[Problem]]:
     looking = look(source, replace(chosen, faults=()), None)
     try:
         outlook = run_main(looking, virtual=source.lower() == SIM)
     except RobodriveError as error:
-        return Findings(problems=(error.problem,))
+        return Findings(problems=(error.problem,)), []
     passed = [str(found)] if (found := summary(outlook)) else []
     passed += [f"It sees {name}." for name in outlook.view.places]
-    return Findings(tuple(passed), problems=(*outlook.problems, *outlook.warnings))
+    return Findings(tuple(passed), problems=tuple(outlook.problems)), outlook.warnings
 
 
 _Outcome = tuple[Findings, list[Problem], list[_Report]]
@@ -187,10 +188,14 @@ def _print(here: Findings, warnings: list[Problem], reports: list[_Report]) -> N
     if here.passed or here.problems or warnings:
         output.say("This computer")
         guided.print_findings(here)
-        for warning in warnings:
-            output.say(f"  warning    {warning}")
+        _print_warnings(warnings)
     for report in reports:
         robot = report.robot
         link = "SIMULATED" if robot.simulated else robot.link
         output.say(", ".join(filter(None, dict.fromkeys((robot.name, robot.make, link)))))
         guided.print_findings(report.findings)
+
+
+def _print_warnings(warnings: list[Problem]) -> None:
+    for warning in warnings:
+        output.say(f"  warning    {warning}")

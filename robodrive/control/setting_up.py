@@ -10,6 +10,7 @@ from robodrive.compiler.plan import Command, Cue, Need, Placement
 from robodrive.control.attendant import Attendant
 from robodrive.control.devices import Devices
 from robodrive.devices.base import Aftermath
+from robodrive.devices.witness import UNSURE
 from robodrive.errors import DeviceError, Problem
 from robodrive.executor.dispatch import PieceFault
 from robodrive.executor.events import Finished, Listener, Warned
@@ -101,9 +102,11 @@ class SetUp:
                     self.emit(Finished(task))
         return known
 
-    async def _finish_what_has_arrived(self) -> None:
-        for task in await self.witnesses.arrived():
+    async def _finish_what_has_arrived(self) -> bool:
+        arrived = await self.witnesses.arrived()
+        for task in arrived:
             self.emit(Finished(task))
+        return bool(arrived)
 
     async def _take_as_placed(self, *, asked: bool, again: bool) -> None:
         bodies = self.progress.bodies
@@ -116,7 +119,14 @@ class SetUp:
         left = await self.witnesses.left_elsewhere()
         if left and (asked or again):
             raise left[0]
-        await self.witnesses.placed(bodies, astray=[doubt.piece for doubt in left])
+        astray = [doubt.piece for doubt in left]
+        try:
+            await self.witnesses.placed(bodies, astray)
+        except PieceFault as fault:
+            # The end of a move that was cut short is as good a place as its start.
+            if fault.problem.code != UNSURE or not await self._finish_what_has_arrived():
+                raise
+            await self.witnesses.placed(bodies, astray)
         # Scripts chain unattended runs to drive a robot about, so a new run only warns.
         for doubt in left:
             self._warn("not-put-back", Message("control.began-elsewhere", doubt=doubt.problem))

@@ -146,10 +146,10 @@ def _webcam(source: str) -> cv2.VideoCapture:
         if source.casefold() in camera.name.casefold() or source == camera.path:
             return cv2.VideoCapture(camera.index, camera.backend)
     unknown = Message("sight.unknown-source", source=quoted(source))
-    raise DeviceError("no-camera", sentences(unknown, cameras_here()))
+    raise DeviceError("no-camera", sentences(unknown, _cameras_here()))
 
 
-def cameras_here() -> Message:
+def _cameras_here() -> Message:
     names = dict.fromkeys(quoted(camera.name) for camera in enumerate_cameras())
     return Message("sight.cameras", names=listed(names)) if names else Message("sight.no-cameras")
 
@@ -161,5 +161,5 @@ def _no_picture(source: str) -> DeviceError:
         return DeviceError("no-camera", Message("sight.no-stream", address=address))
     if os.path.isfile(source):
         return DeviceError("no-camera", Message("sight.not-a-video", source=quoted(source)))
-    message = Message("sight.no-picture", source=quoted(source))
-    return DeviceError("no-camera", sentences(message, cameras_here()))
+    message = Message("sight.no-picture", source=quoted(source)) if enumerate_cameras() else None
+    return DeviceError("no-camera", sentences(message, _cameras_here()))

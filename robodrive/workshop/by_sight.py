@@ -66,9 +66,9 @@ async def _placed(guide: Guide, camera: Camera, witness: CameraWitness) -> Place
         text = f"Clear the mat. Put it in the middle of {start.square}, facing {start.facing}."
         await guide.ask(Question("on-the-start", text))
         place = await _located(witness)
-        if pose_at(place, camera.surveyor.mat) == start_for(camera):
+        if (pose := pose_at(place, camera.surveyor.mat)) == start_for(camera):
             return place
-        guide.say("The camera does not see it there.")
+        guide.say(f"The camera sees it on {pose}." if pose else "The camera sees it off the mat.")
     raise DeviceError(UNSURE, f"It was not seen on {start}. Put it there, and try again.")
 
 

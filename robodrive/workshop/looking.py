@@ -11,6 +11,7 @@ from robodrive.control.cameras import camera_for
 from robodrive.control.devices import build_world
 from robodrive.devices.options import DriveOptions
 from robodrive.devices.seating import Seat, named_make, seat_robots
+from robodrive.devices.witness import UNSEEN
 from robodrive.errors import DeviceError, InputError, Problem
 from robodrive.makes import Role, default_make
 from robodrive.model.grid import Facing, Pose, Square
@@ -114,6 +115,11 @@ def _outlook(camera: Camera, glimpse: Glimpse) -> Outlook:
     ours = {*CORNER_TAGS, *(robot.number for robot in robots.values())}
     doubts = too_dark(glimpse.frame.picture), too_far(t for t in view.tags if t.number in ours)
     warnings = [doubt for doubt in (camera.surveyor.doubt, *doubts) if doubt]
+    warnings += [
+        Problem(UNSEEN, Message("sight.look-hidden", name=name, tag=robot.number))
+        for name, robot in robots.items()
+        if name not in view.places and name not in view.twice
+    ]
     strangers = sorted({tag.number for tag in view.tags if tag.number in ROBOT_TAGS} - ours)
     if strangers and robots:
         message = Message("sight.strangers", tags=listed(strangers), count=len(strangers))

@@ -66,7 +66,7 @@ def test_it_names_a_tag_twice_and_a_tag_of_nobodys(look, studio):
     ran = look(studio.picture({"alpha": (90, 90, 0), "delta": (90, 450, 0)}, more=more), "--json")
     assert ran.status == 3
     assert [each["code"] for each in ran.record["errors"]] == ["tag-twice"]
-    assert [each["code"] for each in ran.record["warnings"]] == ["unknown-tag"]
+    assert [each["code"] for each in ran.record["warnings"]] == ["unseen", "unknown-tag"]
 
 
 def test_the_mat_is_the_boards_size_unless_the_fleet_says(look, studio):
@@ -82,6 +82,14 @@ def test_doctor_examines_the_camera(tmp_path, studio):
     assert (sound.status, mirrored.status) == (0, 3)
     assert "sees a mat of 8x8 squares" in sound.out
     assert [each["code"] for each in mirrored.record["camera"]["problems"]] == ["mirrored"]
+
+
+def test_doctor_names_a_robot_that_the_camera_does_not_see(tmp_path, studio):
+    cv2.imwrite(str(tmp_path / "mat.png"), studio.picture())
+    (tmp_path / "fleet.toml").write_text('[robots.alpha]\nlink = "sim"\nmake = "root"')
+    ran = cli("doctor", "--fleet", tmp_path / "fleet.toml", "--camera", tmp_path / "mat.png")
+    assert "does not see alpha" in ran.out
+    assert "All is well" not in ran.out
 
 
 @pytest.mark.parametrize(("make", "fleet"), [("finch", ""), ("rover", "line_mm = 0")])

@@ -9,6 +9,7 @@ from robodrive.compiler.plan import Command
 from robodrive.executor.events import Finished, Started
 from robodrive.model.grid import Pose
 from robodrive.sim.faults import Fault
+from robodrive.sim.person import SimulatedPerson
 from tests.support.games import turtles_board
 from tests.support.meddled_runs import first_firmware
 from tests.support.watched_runs import (
@@ -181,6 +182,16 @@ def test_a_hidden_robot_is_asked_about_and_its_move_is_not_made_again(late_s):
     assert "Stand back" in asked[0]
     assert "Put Beep" not in asked[0]
     assert len(started) == len(set(started)) == 4
+
+
+def test_a_move_that_is_uncovered_only_at_the_second_asking_is_not_made_again(monkeypatch):
+    monkeypatch.setattr(SimulatedPerson, "carry_out", lambda *_: None)
+    monkeypatch.setattr(
+        SimulatedPerson, "set_out", lambda self, *_: self._world.webcam.stand_back()
+    )
+    asked = []
+    ended = run("hidden=99@1", attended=True, person=noting(asked))
+    assert (ended.fault, ended.truth, len(asked)) == (None, END, 2)
 
 
 def test_a_square_that_the_camera_cannot_see_ends_the_run_after_two_tries():
