@@ -99,7 +99,11 @@ class Tablets:
             "run": {"place": boards.index(table.key) + 1, "length": len(boards)},
             "next_board": tablet.next_board is not None,
             "way_back": tablet.taken_away
-            and {"number": 0, "text": Message("classroom.cards-put-away")},
+            and {
+                # The page opens its offer again when this rises.
+                "number": round(1000 * tablet.taken_away.work.changed_s),
+                "text": Message("classroom.cards-put-away"),
+            },
         }
 
     def _pass_to(self, tablet: Tablet, name: str, *, keep_table: bool = False) -> None:

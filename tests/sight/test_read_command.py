@@ -107,3 +107,8 @@ def test_without_the_extra_text_and_printing_work_and_a_picture_says_what_to_add
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "pip install '.[camera]'" in done.stderr
+
+
+def test_a_picture_in_the_boards_place_is_told_the_order():
+    ran = cli("read", "cards.jpg", "ice-gate")
+    assert (ran.status, "The board comes first" in ran.err) == (2, True)

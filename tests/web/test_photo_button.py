@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import TABLET, button, lay, page_at, press
 from tests.support.card_photos import saved, simple_picture
-from tests.support.classroom import serving
+from tests.support.classroom import eventually, serving
 
 
 def take(page, rows):
@@ -32,3 +32,21 @@ def test_photographed_cards_are_laid_to_be_looked_over(browser, tmp_path):
         expect(button(page, "Photo")).not_to_have_attribute("aria-disabled", "true")
         press(page, "Undo that")
         expect(laid).to_have_count(1)
+
+
+def test_nothing_else_changes_the_table_while_a_photo_is_read(browser, tmp_path):
+    with (
+        serving("ice-gate", tmp_path) as ready,
+        page_at(browser, ready.pupil_link, **TABLET) as page,
+    ):
+        laid, held = page.locator("#rows [data-laid]"), []
+        page.route("**/api/photo", lambda route: held.append(route))
+        lay(page, "laser")
+        take(page, [[100, 100, 102]])
+        expect(button(page, "Reading...")).to_be_visible()
+        page.evaluate("dispatchEvent(new Event('blur'))")
+        button(page, "Clear").click()
+        expect(page.locator("#toast")).to_contain_text("The photo is being read")
+        expect(laid).to_have_count(1)
+        eventually(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+        expect(laid).to_have_count(3)

@@ -3,7 +3,7 @@
 import { byId, html, showIfChanged } from "../common/dom.js";
 import { button } from "../common/widgets.js";
 import { say } from "../common/words.js";
-import { photo, takePhoto } from "./photo.js";
+import { takePhoto } from "./photo.js";
 import { playback } from "./playback.js";
 import { act, stop, store, toast } from "./store.js";
 import { handOf, lay, takeBack, whyNotFree } from "./table.js";
@@ -58,7 +58,8 @@ export function drawControls(mat) {
     clear: { words: "web.clear", why: notFree ?? rules.clear },
     restart: { words: "web.restart", why: noWayBack },
   };
-  if (photo.isBeingRead) minor.photo = { words: "web.photo-being-read", why: say("web.why-photo") };
+  const reading = { words: "web.photo-being-read", why: say("web.why-photo") };
+  if (store.isReadingPhoto) minor.photo = reading;
   else if (game.has_tags) minor.photo = { words: "web.photo", why: notFree ?? rules.photo };
   if (store.isTeacher) {
     const kind = !notFree && mat.pupil && mat.next_pupil ? "go" : "";

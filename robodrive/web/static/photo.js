@@ -8,8 +8,6 @@ import { act, explained, store, toast } from "./store.js";
 /** Long enough to find the card that the server asks about. */
 const QUESTION_MS = 20_000;
 
-export const photo = { isBeingRead: false };
-
 /** The turn that the photo is for. If that has passed when it has been read, the server refuses. */
 let turn = null;
 
@@ -21,14 +19,14 @@ export function takePhoto() {
 }
 
 function setBeingRead(isBeingRead) {
-  photo.isBeingRead = isBeingRead;
+  store.isReadingPhoto = isBeingRead;
   store.redraw();
 }
 
 async function layPhoto({ target }) {
   const [file] = target.files;
   target.value = ""; // Or the same file could not be chosen again.
-  if (!file || !turn || photo.isBeingRead) return;
+  if (!file || !turn || store.isReadingPhoto) return;
   toast(null);
   setBeingRead(true);
   const read = await explained(postFile("photo", file), QUESTION_MS);

@@ -9,6 +9,7 @@ const TOAST_MS = 5000;
 const SLOW_MS = 1500;
 const TABLET_LIMIT_MS = 4000;
 const STOP_LIMIT_MS = 4000;
+const WHILE_READING = ["lay-photo", "done", "continue"];
 
 export const store = {
   state: null,
@@ -16,6 +17,7 @@ export const store = {
   matIndex: Number(location.hash.slice(1)) || 0,
   /** Where a tapped card goes: in which line, and in which gap. A null gap is the end. */
   caret: { line: "main", gap: null },
+  isReadingPhoto: false,
   redraw: () => {},
   get mat() {
     return this.state.mats[this.matIndex] ?? this.state.mats[0];
@@ -107,6 +109,10 @@ async function deliver(path, body) {
 export function change(path, body) {
   const [dropsBefore, isStalled] = [drops, Boolean(contact.asking)];
   const notSent = () => Boolean(toast(say("web.not-sent")));
+  // Whoever took the photo must still be at the table when its cards arrive.
+  if (store.isReadingPhoto && !WHILE_READING.includes(body.do)) {
+    return Promise.resolve(Boolean(toast(say("web.why-photo"))));
+  }
   if (isStalled) return Promise.resolve(notSent());
   queue = queue.then(async () => {
     if (drops !== dropsBefore) return notSent();
