@@ -1,11 +1,13 @@
-"""Laying a photo's cards on a table, in the place of those that can be picked up. Nothing runs."""
+"""Laying a photo's cards on a table, in the place of the same lines there. Nothing runs."""
 
 from __future__ import annotations
+
+from itertools import chain
 
 from robodrive.classroom import limits
 from robodrive.control.live_game import FROG, MAIN, AnyGame, Row, not_now
 from robodrive.errors import InputError
-from robodrive.sight.cards.deck import Rows, laid_in
+from robodrive.sight.cards.deck import Laid, Rows, card_tags_of, laid_in
 from robodrive.text import Message, card_name
 
 
@@ -25,9 +27,14 @@ def lay_photo(game: AnyGame, rows: Rows) -> None:
             message = Message("classroom.line-full", most=limits.CARDS_IN_A_LINE)
             raise InputError("too-large", message)
         game.choose_player(player)
-        game.clear()
-        game.lay_all(own.second_line or (), FROG)
-        _lay_line(game, _of_this_turn(game, own.cards))
+        # A line that is not in the photo stays. Both are cleared first, as they share a deck.
+        if own.cards:
+            game.clear(MAIN)
+        if own.second_line is not None:
+            game.clear(FROG)
+            game.lay_all(own.second_line, FROG)
+        if own.cards:
+            _lay_line(game, _of_this_turn(game, own))
     game.choose_player(first if first in players else players[0])
 
 
@@ -35,13 +42,18 @@ def _line(game: AnyGame) -> Row:
     return next(row for row in game.rows if (row.player, row.kind) == (game.player, MAIN))
 
 
-def _of_this_turn(game: AnyGame, cards: list[str]) -> list[str]:
-    """Where a turn has only a few cards, those of the earlier turns may still lie before them."""
-    size = _line(game).size
+def _of_this_turn(game: AnyGame, own: Laid) -> list[str]:
+    """Those of the earlier turns may still lie above them, or before them."""
+    lines = [line for played in game.history for line in played.turn.lines]
+    turns = [[c.word for c in line.cards] for line in lines if line.label in (None, game.player)]
+    if len(own.rows) > 1 and not card_tags_of(game.board.game).rows_wrap:
+        if own.rows[:-1] != turns:
+            raise InputError("cards-unclear", Message("classroom.photo-which-row"))
+        return own.rows[-1]
+    cards, size = own.cards, _line(game).size
     if size is None or len(cards) <= size:
         return cards
-    lines = [line for played in game.history for line in played.turn.lines]
-    earlier = [card.word for line in lines if line.label == game.player for card in line.cards]
+    earlier = list(chain(*turns))
     if cards[: len(earlier)] != earlier or not 0 < len(cards) - len(earlier) <= size:
         raise InputError("wrong-card-count", Message("classroom.photo-one-turn", count=size))
     return cards[len(earlier) :]

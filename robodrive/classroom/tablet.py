@@ -62,6 +62,8 @@ class Tablet:
         """When it last asked for anything, since the server started."""
         self.taken_away: _TakenAway | None = None
         """What one tap has just taken off the table."""
+        self._photographed: SavedGame | None = None
+        """The table as the last photo left it."""
         self._shared = shared
         self._table: TabletTable | None = None
         self._second, self._actions = 0, 0
@@ -120,6 +122,11 @@ class Tablet:
         hints = before.hints + int(action.do == "hint" and not had_a_hint)
         self._keep(Work(game=SavedGame.of(table.game), hints=hints))
         if action.do in _TAKE_CARDS_AWAY and self._work.game != before.game:
+            if action.do == "lay-photo":
+                # A photo can be taken again, so what the first one replaced stays on offer.
+                if self.taken_away and before.game == self._photographed:
+                    before = self.taken_away.work
+                self._photographed = self._work.game
             self._offer_back(before)
         elif action.do == "run":
             self.taken_away = None

@@ -48,6 +48,46 @@ def test_a_new_tile_goes_in_where_it_lies():
         lay(game, "right forward left wait")
 
 
+def test_rows_that_are_turns_are_never_merged():
+    game = start_game(load_board("first-fetch"))
+    with pytest.raises(InputError, match="Which row is for this turn"):
+        lay(game, "red: forward", "left")
+    first = "forward left right forward2"
+    for _ in game.players:
+        lay(game, first)
+        game.run()
+    assert lay(game, first, "right left") == {"main": "right left"}
+
+
+def test_a_row_for_each_cycle_gives_the_last():
+    game = start_game(load_board("once-more"))
+    rows = ["left", "forward left", "forward right left"]
+    for cycle, row in enumerate(rows, 1):
+        assert lay(game, *rows[:cycle]) == {"main": row}
+        game.run()
+    with pytest.raises(InputError, match="Which row is for this turn"):
+        lay(game, "right", *rows[1:], "forward right left wait")
+
+
+def test_a_line_that_is_not_in_the_photo_stays():
+    game = start_game(load_board("frog-patrol"))
+    lay(game, "+ forward left")
+    assert lay(game, "frog frog") == {"main": "frog frog", "frog": "forward left"}
+    assert lay(game, "+ right") == {"main": "frog frog", "frog": "right"}
+    assert lay(game, "left +") == {"main": "left", "frog": ""}
+
+
+def test_a_corrected_photo_keeps_the_way_back_to_the_childs_own_cards(tmp_path):
+    with serving("ice-gate", tmp_path) as ready:
+        tablet = Client(ready.pupil_link)
+        tablet.lay("laser left")
+        for tags in ([[100]], [[100, 102]]):
+            tablet.act("lay-photo", tags=tags, **FOR_BEEP)
+        for cards in ("laser left", "forward right"):
+            tablet.act("bring-back")
+            assert tablet.cards == cards
+
+
 def test_name_cards_give_each_player_their_own():
     game = start_game(load_board("four-corners"))
     assert lay(game, "dot: left", "beep: right")["main"] == "right"
