@@ -54,7 +54,7 @@ def test_what_is_stuck_on_a_robot_has_no_cards_tag():
     ("board", "rows", "expected"),
     [
         ("ice-gate", ["forward left", "right"], "forward left right\n"),
-        ("ice-gate", ["+ left", "frog", "frog"], "frog: left\nfrog frog\n"),
+        ("ice-gate", ["+ left", "frog left", "frog"], "frog: left\nfrog left frog\n"),
         ("ice-gate", ["frog right + left left"], "frog: left left\nfrog right\n"),
         ("first-steps", ["forward left bug", "right"], "forward\nleft\nbug\nright\n"),
         ("three-at-a-time", ["left left", "right laser"], "left left right\nlaser\n"),
@@ -94,6 +94,8 @@ def test_rows_become_the_lines_of_a_program(board, rows, expected):
 def test_a_bundled_solution_laid_as_cards_wins(name):
     board, program = load_board(name), parse_program(solution_path(name).read_text("utf-8"))
     rows = [str(line).replace("frog:", "+") for line in program.lines]
+    if all(" " not in row for row in rows):  # A column has no clear order.
+        rows = [" ".join(rows)]
     rows.sort(key=lambda row: row.startswith("+"))
     assert check(board, parse_program(source(board, *rows))).outcome == "won"
 
@@ -103,6 +105,9 @@ def test_a_bundled_solution_laid_as_cards_wins(name):
     [
         ("ice-gate", ["frog", "+ left", "right"], "cards-unclear"),
         ("ice-gate", ["+ left", "+ right", "frog"], "cards-unclear"),
+        ("ice-gate", ["laser", "right", "left"], "cards-unclear"),
+        ("ice-gate", ["right laser forward", "forward", "forward"], "cards-unclear"),
+        ("ice-gate", ["+ forward left", "right", "frog frog"], "cards-unclear"),
         ("two-friends", ["forward", "beep: left"], "name-missing"),
         ("first-fetch", ["dash"], "name-missing"),
         ("first-fetch", ["red: dash", "left", "calm"], "cards-unclear"),

@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from robodrive.errors import InputError
+from robodrive.sight.cards.deck import Starters
 from robodrive.sight.cards.plane import Card
 from robodrive.sight.cards.rows import rows_of
+from robodrive.sight.cards.size import Size
 from robodrive.sight.tags import find_tags, tag_picture
 from tests.support import hard_layouts as hard
 from tests.support.card_photos import (
@@ -25,6 +27,8 @@ from tests.support.card_photos import (
 
 F, L, R, X, FROG, FROG_LINE = range(100, 106)
 ROWS = [[FROG_LINE, F, L], [F, FROG, R, X, L], [R, F]]
+NAME = 107
+STARTERS = Starters(frozenset({NAME}), frozenset({NAME, FROG_LINE}))
 SMALL = {"size_px": (1280, 960), "most_tilt_deg": 30}
 
 
@@ -38,9 +42,9 @@ def placed(*rows, pitch=4.0):
     ]
 
 
-def order_of(cards):
+def order_of(cards, size=None):
     try:
-        return [[card.tag for card in row] for row in rows_of(cards, {FROG_LINE})]
+        return [[card.tag for card in row] for row in rows_of(cards, STARTERS, size)]
     except InputError as refusal:
         return str(refusal)
 
@@ -80,6 +84,8 @@ def test_crooked_rows_keep_their_order_and_never_lose_a_middle_card(lengths, pit
         (placed((0, [F, L]), (5j, [F, L]), (15j, [R, R])), "Does row 3 follow row 2?"),
         (placed((0, [F, L, F, L, F]), (12 + 6j, [R, R])), "Does row 2 follow row 1?"),
         (placed((0, [F, L, F, L]), (8 + 6j, [X])), "Does row 2 follow row 1?"),
+        (placed((0, [F, L, R]), (6j, [None, L, R])), "missing from the start of row 2?"),
+        (placed((0, [None, L, R]), (6j, [F, L, R])), "missing from the start of row 1?"),
         (placed((0, [F, L, F, L]), (10.5j, [X])), "Does row 2 follow row 1?"),
     ],
 )
@@ -87,7 +93,18 @@ def test_a_layout_that_could_mean_two_things_is_asked_about(cards, question):
     assert question in order_of(cards)
 
 
-def test_the_frogs_line_may_lie_apart():
+def test_rows_may_hang_under_a_name_card():
+    assert order_of(placed((0, [NAME, F, L]), (6j, [None, R, X]))) == [[NAME, F, L], [R, X]]
+
+
+@pytest.mark.parametrize("first", [F, FROG_LINE])
+def test_room_for_a_row_is_asked_about(first):
+    size = Size(1.5, 1.5, 3.3, 0.9)
+    assert "hidden below row 1?" in order_of(placed((0, [F, L]), (9.5j, [first, R])), size)
+    assert order_of(placed((0, [F, L]), (8j, [first, R])), size) == [[F, L], [first, R]]
+
+
+def test_the_frogs_line_may_lie_apart_where_the_cards_size_is_not_known():
     cards = placed((0, [F, L, FROG]), (9 + 20j, [FROG_LINE, R]))
     assert order_of(cards) == [[F, L, FROG], [FROG_LINE, R]]
 
@@ -142,6 +159,62 @@ def under_the_first(laid, chance):
 def test_a_card_that_is_covered_is_noticed(spoil, message_id):
     refusal = spoilt(spoil)
     assert (refusal.code, refusal.text.id) == ("card-hidden", message_id)
+
+
+@pytest.mark.parametrize("grey", [20, 250])
+@pytest.mark.parametrize(
+    ("index", "message_id"), [(0, "cards.above"), (1, "cards.row-gap"), (2, "cards.below")]
+)
+def test_a_row_under_a_sleeve_is_noticed(index, message_id, grey):
+    chance = np.random.default_rng(2)
+    laid = lay_out([[F, L, R]] * 3, plain_cards(), chance, crooked=0.3)
+    things = [*flat(laid), laid[index][1].blot(4.5, 1.2, grey)]
+    assert reading_of(photograph(things, chance, floor=110, **SMALL)).text.id == message_id
+
+
+@pytest.mark.parametrize(("rows", "message_id"), [([[F, L], [R]], "below"), ([[F, R, L]], "gap")])
+def test_a_card_whose_tag_is_lost_in_glare_is_noticed(rows, message_id):
+    chance = np.random.default_rng(3)
+    cards = plain_cards()
+    cards[R] = np.full_like(cards[R], 255)
+    picture = photograph(
+        flat(lay_out(rows, cards, chance, crooked=0.3)), chance, floor=110, **SMALL
+    )
+    assert reading_of(picture).text.id == f"cards.{message_id}"
+
+
+@pytest.mark.parametrize("width", [1.5, 2.2, 6])
+def test_a_short_program_is_judged_by_its_cards_width(width):
+    chance = np.random.default_rng(5)
+    [row] = lay_out([[F, L, R]], plain_cards(width, 1.3 * width), chance, crooked=0.3)
+    assert reading_of(photograph(row, chance, floor=110, **SMALL)) == [[F, L, R]]
+    assert reading_of(photograph(row[::2], chance, floor=110, **SMALL)).text.id == "cards.gap"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_soft_shadow_hides_nothing(seed):
+    chance = np.random.default_rng(seed)
+    things = flat(lay_out(ROWS, printed_cards("turtles"), chance))
+    picture = photograph(things, chance, floor=150, **SMALL)
+    assert reading_of(hard.shaded(picture, chance, darker=0.5, soft_px=10)) == ROWS
+
+
+def test_a_mat_that_is_hardly_larger_than_the_cards_is_floor():
+    chance = np.random.default_rng(6)
+    laid = lay_out(ROWS, plain_cards(), chance, crooked=0.3)
+    things = [laid[1][2].blot(7.5, 5, 100), *flat(laid)]
+    assert reading_of(photograph(things, chance, floor=255, **SMALL)) == ROWS
+
+
+def test_a_plank_that_runs_past_the_cards_is_floor_but_one_that_ends_is_not():
+    cards = plain_cards()
+    for plank_end, is_read in ((None, True), (900, False)):
+        picture = np.full((1100, 1500), 130, np.uint8)
+        picture[570:850, :plank_end] = 90
+        for place, tag in enumerate([F, L, R, X]):
+            height, width = cards[tag].shape
+            picture[280 : 280 + height, 300 + 220 * place :][:, :width] = cards[tag]
+        assert (reading_of(picture) == [[F, L, R, X]]) == is_read
 
 
 def test_a_hand_between_two_cards_is_noticed_whatever_their_pitch():

@@ -3,6 +3,9 @@
 `laid` has rows of at least four cards, and `at` is a card in the middle of `row`.
 """
 
+from dataclasses import replace
+
+import cv2
 import numpy as np
 
 from tests.support.card_photos import flat, lay_out, photograph, printed_cards, random_rows
@@ -105,6 +108,57 @@ def another_games_card(laid, row, at, chance):
     return flat(laid), None
 
 
+def _sleeve_on(row, chance):
+    middle = row[len(row) // 2]
+    first, last = (complex(card.x_mm, card.y_mm) for card in (row[0], row[-1]))
+    centre, slope = (first + last) / 2, np.angle(last - first, deg=True)
+    sleeve = middle.blot(abs(last - first) / middle.size_mm[0] + 1.6, 1.4, _skin(chance))
+    return replace(sleeve, x_mm=centre.real, y_mm=centre.imag, turned_deg=slope)
+
+
+def sleeve_on_a_middle_row(laid, row, at, chance):
+    return [*flat(laid), _sleeve_on(laid[1], chance)], None
+
+
+def sleeve_on_the_first_or_last_row(laid, row, at, chance):
+    return [*flat(laid), _sleeve_on(_end(laid, chance), chance)], None
+
+
+def middle_row_removed(laid, row, at, chance):
+    return laid[0] + laid[2], None
+
+
+def middle_card_removed(laid, row, at, chance):
+    del row[at]
+    return flat(laid), None
+
+
+def middle_card_of_three_removed(laid, row, at, chance):
+    return [row[at - 1], row[at + 1]], None
+
+
+def first_card_removed(laid, row, at, chance):
+    del row[0]
+    return flat(laid), None
+
+
+def shadow_across_the_rows(laid, row, at, chance):
+    """Nothing is hidden. The shadow falls on the photo."""
+    return flat(laid), None
+
+
+def shaded(picture, chance, darker, soft_px):
+    """By a band, as of an arm, at any angle."""
+    ys, xs = np.indices(picture.shape, np.float32)
+    way, size = chance.uniform(0, np.pi), min(picture.shape)
+    y, x = chance.uniform(0.3, 0.7, 2) * picture.shape
+    band = (
+        np.abs((xs - x) * np.cos(way) + (ys - y) * np.sin(way)) < chance.uniform(0.04, 0.16) * size
+    )
+    shadow = cv2.GaussianBlur(band.astype(np.float32), (0, 0), soft_px)
+    return (picture * (1 - darker * shadow)).astype(np.uint8)
+
+
 HARD = [
     hand_in_the_middle,
     hand_at_an_end,
@@ -119,6 +173,13 @@ HARD = [
     rows_merge,
     spare_pile_nearby,
     another_games_card,
+    sleeve_on_a_middle_row,
+    sleeve_on_the_first_or_last_row,
+    middle_row_removed,
+    middle_card_removed,
+    middle_card_of_three_removed,
+    first_card_removed,
+    shadow_across_the_rows,
 ]
 
 
@@ -126,11 +187,14 @@ def hard_photo(spoil, seed, **settings):
     """The rows that were meant, and a photo of them spoilt."""
     chance = np.random.default_rng(seed)
     rows = []
-    while len(rows) < 2:
+    while len(rows) < (3 if spoil in (sleeve_on_a_middle_row, middle_row_removed) else 2):
         rows = random_rows(chance, "turtles", fewest=4)
     laid = lay_out(rows, printed_cards("turtles"), chance)
     row = laid[chance.integers(len(laid))]
     things, framed = spoil(laid, row, chance.integers(1, len(row) - 1), chance)
     if spoil is thumb_on_a_last_row_of_one:
         rows.append(rows[-1][:1])
-    return rows, photograph(things, chance, framed=framed, **settings)
+    picture = photograph(things, chance, framed=framed, **settings)
+    if spoil is shadow_across_the_rows:
+        picture = shaded(picture, chance, chance.uniform(0.25, 0.55), chance.uniform(5, 25))
+    return rows, picture

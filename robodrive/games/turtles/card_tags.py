@@ -52,4 +52,4 @@ def _turns(cards: list[str], mode: Mode) -> list[list[str]]:
     return turns
 
 
-PART = CardTags(_faces, _lines)
+PART = CardTags(_faces, _lines, rows_wrap=True, second_line_call="frog")

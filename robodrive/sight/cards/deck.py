@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, pairwise, takewhile
 from typing import Any, NamedTuple
 
 from robodrive.errors import InputError
@@ -30,6 +30,13 @@ SECOND_LINE = Face()
 """The rest of its row is the player's second line."""
 
 
+class Starters(NamedTuple):
+    """The tags, of every game, that no card of their line can lie before."""
+
+    names: frozenset[int]
+    every: frozenset[int]
+
+
 @dataclass(slots=True)
 class Laid:
     """One player's cards."""
@@ -48,21 +55,30 @@ class CardTags:
     """By tag, for a board's start or for the whole box. No two games share a tag."""
     lines: Callable[[Any, Mapping[str, Laid]], Iterable[str]]
     """A program file's, from a board's start and the cards by label. It may raise InputError."""
+    rows_wrap: bool = False
+    """Whether a player's rows are one line. If not, each is a turn."""
+    second_line_call: str = ""
+    """The card that plays the second line."""
+
+
+def card_tags_of(game: str) -> CardTags:
+    return find_game(game).part("card_tags", CardTags)
 
 
 def faces_of(game: str, start: Position | None = None) -> Mapping[int, Face]:
-    found = find_game(game)
-    return found.part("card_tags", CardTags).faces(start) if found.has("card_tags") else {}
+    return card_tags_of(game).faces(start) if find_game(game).has("card_tags") else {}
 
 
 def tag_of(face: Face, game: str, start: Position | None) -> int | None:
     return next((tag for tag, each in faces_of(game, start).items() if each == face), None)
 
 
-def line_starters() -> frozenset[int]:
-    """The tags, of every game, that no card of their line can lie before."""
-    faces = (each for game in all_games() for each in faces_of(game).items())
-    return frozenset(tag for tag, face in faces if face.label or not face.word)
+def line_starters() -> Starters:
+    faces = {tag: face for game in all_games() for tag, face in faces_of(game).items()}
+    return Starters(
+        frozenset(tag for tag, face in faces.items() if face.label),
+        frozenset(tag for tag, face in faces.items() if face.label or not face.word),
+    )
 
 
 def require_cards(game: str) -> None:
@@ -102,7 +118,22 @@ def laid_in(rows: Rows, game: str, start: Position) -> dict[str, Laid]:
             else:
                 line = [face.word]
                 own.rows.append(line)
+    if (tags := card_tags_of(game)).rows_wrap:
+        _require_clear_wraps([[faces[tag] for tag in row] for row in rows], tags.second_line_call)
     return laid
+
+
+def _require_clear_wraps(rows: list[list[Face]], call: str) -> None:
+    for number, (row, below) in enumerate(pairwise(rows), 1):
+        # It may be a row of cards that all lie sideways, or a path that runs upwards.
+        if len(row) == len(below) == 1 and row[0].word and below[0].word:
+            raise InputError("cards-unclear", Message("cards.column", row=number))
+        if SECOND_LINE in row and len(below) <= len(row):
+            own = takewhile(lambda each: not each[0].label, rows[number:])
+            calls = [Face(call) in each for each in own]
+            # The program may start only at the row that calls the line.
+            if any(calls) and not calls[0]:
+                raise InputError("cards-unclear", Message("cards.line-wraps", row=number + 1))
 
 
 def require_named(laid: Mapping[str, Laid], players: Iterable[str]) -> None:

@@ -18,6 +18,7 @@ from robodrive.sight.tags import Picture, Points, Tag
 Matrix = NDArray[Any]
 
 _SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
+_WITH_RIM = (-0.6, 0.6)
 _STEPS = 20
 _LONGEST_STEP = 0.3
 _NUDGE = 1e-5
@@ -130,6 +131,11 @@ class Overhead:
         rows = np.clip(pixels.imag.round().astype(int), 0, layer.shape[0] - 1)
         columns = np.clip(pixels.real.round().astype(int), 0, layer.shape[1] - 1)
         return np.asarray(layer[rows, columns])
+
+    def white(self, card: Card) -> float:
+        """The grey of the paper around its tag, which tells how much light falls there."""
+        around_tag = self.patch(self.picture, card, _WITH_RIM, _WITH_RIM)
+        return max(1.0, float(np.percentile(around_tag, 90)))
 
     def covered_by(
         self, cards: Sequence[Card], half_width: float, down: tuple[float, float]

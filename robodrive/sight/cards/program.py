@@ -5,9 +5,8 @@ from __future__ import annotations
 from robodrive.errors import InputError, Where
 from robodrive.files.board import Board
 from robodrive.files.program import Program, parse_program
-from robodrive.games import find_game
 from robodrive.sight import require_extra
-from robodrive.sight.cards.deck import CardTags, Rows, laid_in, require_cards
+from robodrive.sight.cards.deck import Rows, card_tags_of, laid_in, require_cards
 
 
 def program_in_photo(board: Board, data: bytes, name: str) -> Program:
@@ -29,5 +28,5 @@ def rows_in_photo(data: bytes) -> Rows:
 
 def source_of(board: Board, rows: Rows) -> str:
     laid = laid_in(rows, board.game, board.start)
-    lines = find_game(board.game).part("card_tags", CardTags).lines(board.start, laid)
+    lines = card_tags_of(board.game).lines(board.start, laid)
     return "".join(f"{line}\n" for line in lines)

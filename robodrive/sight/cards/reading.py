@@ -10,6 +10,7 @@ from robodrive.model.tags import CARD_TAGS
 from robodrive.sight.cards.deck import Rows, line_starters
 from robodrive.sight.cards.plane import Overhead, card_on, fit_plane
 from robodrive.sight.cards.rows import rows_of
+from robodrive.sight.cards.size import size_of
 from robodrive.sight.cards.unread import require_all_read
 from robodrive.sight.tags import Picture, Tag, find_tags
 from robodrive.text import Message
@@ -30,8 +31,11 @@ def read_rows(photo: Picture) -> Rows:
         tags += _second_look(picture, tags, sharpening)
     plane = fit_plane(_of_cards(tags))
     cards = [card_on(plane, tag) for tag in tags]
-    rows = rows_of([card for card in cards if card.tag in CARD_TAGS], line_starters())
-    require_all_read(picture, plane, rows, [card for card in cards if card.tag < CARD_TAGS.start])
+    own = [card for card in cards if card.tag in CARD_TAGS]
+    size = size_of(picture, plane, own)
+    rows = rows_of(own, line_starters(), size)
+    others = [card for card in cards if card.tag < CARD_TAGS.start]
+    require_all_read(picture, plane, rows, size, others)
     return [[card.tag for card in row] for row in rows]
 
 

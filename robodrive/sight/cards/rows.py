@@ -7,13 +7,15 @@ step from one card to the next in this picture.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
 
 from robodrive.errors import InputError
+from robodrive.sight.cards.deck import Starters
 from robodrive.sight.cards.plane import Card
+from robodrive.sight.cards.size import Size
 from robodrive.text import Message
 
 Row = list[Card]
@@ -25,6 +27,11 @@ _USUAL_PITCH = 3.8
 """Of our own cards, laid a little apart."""
 FEW_STEPS = 3
 """With fewer, every step may be across a gap, so they prove no pitch."""
+_WIDEST_PITCH = 1.33
+"""In cards' widths. A step that has room for another card is then a gap."""
+_ROOM_FOR_A_ROW = 2.1
+"""In cards' heights, from one row's tags to the next's."""
+_LOWEST_CARD = 1.8
 
 # These are in pitches.
 _GAP = 1.45
@@ -33,29 +40,38 @@ _FARTHEST_ROW = 3.0
 _DEEPEST_INDENT = 2.5
 _FARTHEST_LONE_CARD = 2.4
 _LONE_CARDS_INDENT = 1.1
+_IN_A_COLUMN = 0.2
 
 _UNEVEN_ROWS = 1.7
 """Times the least space between two rows."""
 
 
-def rows_of(cards: Sequence[Card], starters: Collection[int]) -> list[Row]:
-    """From the top. A row that begins with one of `starters` may lie apart. Raises InputError."""
+def rows_of(cards: Sequence[Card], starters: Starters, size: Size | None = None) -> list[Row]:
+    """From the top. Raises InputError."""
     chains = _chains(cards)
     rows = sorted(chains, key=lambda row: sum(_drop(other, row).mean() > 0 for other in chains))
     for card in cards:
         if card.right.real < _MOST_TURNED:
             raise _unclear(Message("cards.turned", place=place_of(card, rows)))
-    pitch = pitch_of(rows)
+    pitch = pitch_of(rows, size)
     for row in rows:
         _require_even(row, rows, pitch)
     for upper, lower in combinations(rows, 2):
         _require_apart(upper, lower, rows)
+    for upper, lower in pairwise(rows):
+        if size:
+            _require_no_room(upper, lower, rows, size)
     _require_one_block(rows, starters, pitch)
+    for upper, lower in pairwise(rows):
+        if lower[0].tag not in starters.every:
+            _require_level_starts(upper, lower, rows, starters, pitch)
     return rows
 
 
-def pitch_of(rows: Sequence[Row]) -> float:
+def pitch_of(rows: Sequence[Row], size: Size | None) -> float:
     steps = [abs(after.at - card.at) for row in rows for card, after in pairwise(row)]
+    if len(steps) < FEW_STEPS and size:
+        return min([*steps, _WIDEST_PITCH * size.width])
     if len(steps) < FEW_STEPS:
         return min(steps) if steps and min(steps) < _GAP * _USUAL_PITCH else _USUAL_PITCH
     return sorted(steps)[len(steps) // 3]
@@ -112,7 +128,7 @@ def _require_apart(upper: Row, lower: Row, rows: Sequence[Row]) -> None:
         raise _unclear(Message("cards.rows-meet", row=rows.index(lower) + 1))
 
 
-def _require_one_block(rows: Sequence[Row], starters: Collection[int], pitch: float) -> None:
+def _require_one_block(rows: Sequence[Row], starters: Starters, pitch: float) -> None:
     """A row that lies by itself may be a spare pile, or may follow a row that is hidden."""
     spaces = [float(_drop(upper, lower).min()) for upper, lower in pairwise(rows)]
     # Where the cards are hardly wider than their tags, rows are not laid that much closer.
@@ -120,14 +136,35 @@ def _require_one_block(rows: Sequence[Row], starters: Collection[int], pitch: fl
     for number, (pair, space) in enumerate(zip(pairwise(rows), spaces, strict=True), 2):
         upper, lower = pair
         indent = abs((lower[0].at - upper[0].at).real)
-        if any(len(row) == 1 and row[0].tag not in starters for row in pair):
+        if any(len(row) == 1 and row[0].tag not in starters.every for row in pair):
             is_apart = space > _FARTHEST_LONE_CARD * unit or indent > _LONE_CARDS_INDENT * unit
-        elif lower[0].tag in starters or upper[0].tag in starters:
+        elif {lower[0].tag, upper[0].tag} & starters.every:
             continue
         else:
             is_apart = space > _FARTHEST_ROW * unit or indent > _DEEPEST_INDENT * pitch
         if is_apart or space > _UNEVEN_ROWS * min(spaces):
             raise _unclear(Message("cards.rows-apart", above=number - 1, row=number))
+
+
+def _require_no_room(upper: Row, lower: Row, rows: Sequence[Row], size: Size) -> None:
+    above = np.array([card.at for card in upper])
+    spaces = [card.at.imag - np.interp(card.at.real, above.real, above.imag) for card in lower]
+    if min(*spaces, *_drop(upper, lower)) > _ROOM_FOR_A_ROW * max(size.height, _LOWEST_CARD):
+        raise InputError("card-hidden", Message("cards.row-gap", row=rows.index(upper) + 1))
+
+
+def _require_level_starts(
+    upper: Row, lower: Row, rows: Sequence[Row], starters: Starters, pitch: float
+) -> None:
+    """Where the cards stand in columns, a row that starts a column late has lost a card."""
+    early, late = sorted((upper, lower), key=lambda row: row[0].at.real)
+    skipped = round((late[0].at - early[0].at).real / pitch)
+    # Rows may hang under a name card.
+    if skipped <= (early[0].tag in starters.names) or late[0].tag in starters.every:
+        return
+    offsets = [abs((a.at - b.at).real) for a, b in zip(early[skipped:], late, strict=False)]
+    if offsets and max(offsets[:3]) < _IN_A_COLUMN * pitch:
+        raise InputError("card-hidden", Message("cards.late-start", row=rows.index(late) + 1))
 
 
 def _unclear(message: Message) -> InputError:
