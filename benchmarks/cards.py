@@ -3,6 +3,8 @@
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from tests.support.card_photos import (
 )
 from tests.support.hard_layouts import HARD, hard_photo
 
-FIRST_SEED = 50_000
+FIRST_SEED = 70_000
 """The reader was tuned on seeds below 10,000."""
 LAYOUTS, OTHERS_EACH, HARD_EACH = 500, 100, 30
 LEAST_EXACT = 0.98
@@ -51,13 +53,21 @@ def outcome_of(game, rows, picture):
     return "exact" if read == rows else "misread"
 
 
+def spoilt(spoil, seed):
+    return "turtles", *hard_photo(spoil, seed)
+
+
+def timed(make, seed):
+    photo = make(seed)
+    began_s = time.process_time()
+    return outcome_of(*photo), time.process_time() - began_s
+
+
 def measure(name, make, count):
-    outcomes, seconds = Counter(), []
-    for seed in range(FIRST_SEED, FIRST_SEED + count):
-        photo = make(seed)
-        began_s = time.process_time()
-        outcomes[outcome_of(*photo)] += 1
-        seconds.append(time.process_time() - began_s)
+    with ProcessPoolExecutor() as pool:
+        results = pool.map(partial(timed, make), range(FIRST_SEED, FIRST_SEED + count))
+        found, seconds = zip(*results, strict=True)
+    outcomes = Counter(found)
     cells = " | ".join(str(outcomes[each]) for each in OUTCOMES)
     print(f"| {name} | {count} | {cells} | {np.median(seconds):.2f} s |", flush=True)
     return outcomes
@@ -68,10 +78,10 @@ def main():
     print("|---|---|---|---|---|---|")
     ours = measure("our cards", our_cards, LAYOUTS)
     measure("plain tags on cards", plain_tags, OTHERS_EACH)
-    measure("plain tags on bare paper", lambda seed: plain_tags(seed, 255), OTHERS_EACH)
+    measure("plain tags on bare paper", partial(plain_tags, floor=255), OTHERS_EACH)
     for spoil in HARD:
         name = spoil.__name__.replace("_", " ")
-        measure(name, lambda seed, spoil=spoil: ("turtles", *hard_photo(spoil, seed)), HARD_EACH)
+        measure(name, partial(spoilt, spoil), HARD_EACH)
     if missed := ours["misread"] or ours["exact"] < LEAST_EXACT * LAYOUTS:
         print(f"MISSED: {LEAST_EXACT:.0%} of our cards' layouts must be exact, and none misread.")
     return int(bool(missed))
