@@ -15,8 +15,8 @@ from robodrive.text import Message, Name, listed
 
 SMALL_TAG_PX = 15
 """With a side shorter than this, a tag is often missed."""
-_DARK_LEVEL = 45
-"""Of 255, for the brightest things in the picture."""
+_DARK_LEVEL, _LEAST_LIT = 45, 0.005
+"""Of 255, and the share of the picture that must be brighter."""
 _CORNERS = ("south-west", "south-east", "north-east", "north-west")
 
 
@@ -42,7 +42,7 @@ def why_no_mat(picture: Picture, corners: list[Tag], mat: TaggedMat, *, knocked:
 
 
 def too_dark(picture: Picture) -> Problem | None:
-    is_dark = np.percentile(picture[::4, ::4], 99.5) < _DARK_LEVEL
+    is_dark = np.mean(picture[::4, ::4] >= _DARK_LEVEL) < _LEAST_LIT
     return Problem("too-dark", Message("sight.too-dark")) if is_dark else None
 
 

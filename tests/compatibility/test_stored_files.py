@@ -37,3 +37,15 @@ def test_the_journal_of_a_run_that_failed_replays_and_resumes(tmp_path, game, op
     ran = cli("run", *files, *options, "--resume", journal, "--json")
     assert (ran.status, ran.record["run"]["fault"]) == (0, None)
     assert " s  " in ran.err, "there was nothing left to do"
+
+
+def test_a_fleet_with_a_camera_opens_whole_and_its_run_resumes(tmp_path):
+    samples = SAMPLES.with_name("camera-1")
+    fleet = robodrive.load_fleet(samples / "fleet.toml")
+    camera, alpha = fleet.camera, fleet.robots["alpha"]
+    assert (camera.source, camera.mat, camera.tag_mm) == ("sim", (8, 8), 100.5)
+    assert (alpha.tag, alpha.tag_height_mm) == (12, 45.5)
+    journal = shutil.copy(samples / "run.jsonl", tmp_path)
+    files = samples / "board.toml", samples / "program.txt", "--fleet", samples / "fleet.toml"
+    assert cli("run", *files, "--resume", journal, "--camera", "off").status == 2
+    assert cli("run", *files, "--resume", journal).status == 0
