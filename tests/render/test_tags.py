@@ -68,7 +68,7 @@ def rasterised(folder):
 def tags_on(page):
     """Each tag's centre and side, in mm from the top left. It must be upright, in clear white."""
     found = {}
-    for tag in find_tags(page):
+    for tag in (tag for tag in find_tags(page) if tag.number not in CARD_TAGS):
         corners = (tag.corners + 0.5) / DOTS
         centre, side_mm = corners.mean(axis=0), tag.sides_px.mean() / DOTS
         upright = centre + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * side_mm / 2
