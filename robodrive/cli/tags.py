@@ -18,7 +18,7 @@ from robodrive.render.printed.paper import Paper
 from robodrive.text import Message, quoted
 
 if TYPE_CHECKING:
-    from robodrive.render.printed.tag_pages import RobotTag
+    from robodrive.render.printed.tag_pages import TagCutout
 
 _TAGS_WITH_NO_FLEET = ROBOT_TAGS[:4]
 
@@ -55,14 +55,14 @@ def command(
     output.say(Message("cli.mat-actual-size"))
 
 
-def _robot_tags(fleet: Fleet) -> tuple[list[RobotTag], list[Problem]]:
+def _robot_tags(fleet: Fleet) -> tuple[list[TagCutout], list[Problem]]:
     from robodrive.devices.seating import named_make
     from robodrive.render.printed.fonts import for_print
-    from robodrive.render.printed.tag_pages import RobotTag
+    from robodrive.render.printed.tag_pages import TagCutout
 
     if not fleet.robots:
         side_mm = default_make(Role.FLOOR_ROBOT).tag_mm
-        return [RobotTag(number, side_mm) for number in _TAGS_WITH_NO_FLEET], []
+        return [TagCutout(number, side_mm) for number in _TAGS_WITH_NO_FLEET], []
     tags, warnings = [], []
     for name, robot in fleet.robots.items():
         role = Role.BLOCK_TURNER if BLOCK_TURNER in robot.plays else Role.FLOOR_ROBOT
@@ -74,6 +74,6 @@ def _robot_tags(fleet: Fleet) -> tuple[list[RobotTag], list[Problem]]:
             warnings.append(Problem("no-tag-left", message, where))
             continue
         label, unprintable = for_print(name, where)
-        tags.append(RobotTag(robot.tag, make.tag_mm, str(label)))
+        tags.append(TagCutout(robot.tag, make.tag_mm, str(label)))
         warnings += unprintable
     return tags, warnings

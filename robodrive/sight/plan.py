@@ -39,12 +39,16 @@ class CameraPlan:
         return self.source.lower() == SIM
 
 
+def floor_seats(seats: Mapping[str, Seat]) -> dict[str, Seat]:
+    return {name: seat for name, seat in seats.items() if seat.make.role is Role.FLOOR_ROBOT}
+
+
 def plan_for_run(
     options: DriveOptions, seats: Mapping[str, Seat], scene: Scene | None
 ) -> CameraPlan | None:
     """A real camera watches real robots. A fleet that is all simulated gets a simulated camera."""
     source = options.camera_source
-    on_floor = {piece: seat for piece, seat in seats.items() if seat.make.role is Role.FLOOR_ROBOT}
+    on_floor = floor_seats(seats)
     if source is None or not on_floor:
         return None
     real = {piece: seat for piece, seat in on_floor.items() if seat.link}

@@ -17,7 +17,7 @@ from robodrive.makes import Role, default_make
 from robodrive.model.grid import Facing, Pose, Square
 from robodrive.model.scene import Scene
 from robodrive.model.tags import CORNER_TAGS, ROBOT_TAGS, TaggedMat
-from robodrive.sight.plan import CameraPlan, plan_for
+from robodrive.sight.plan import CameraPlan, floor_seats, plan_for
 from robodrive.sim.world import World
 from robodrive.text import Message, listed
 
@@ -45,7 +45,7 @@ class Outlook:
 
 async def look(source: str, options: DriveOptions, scene: Scene | None) -> Outlook:
     """It looks for the fleet's robots, or else the scene's pieces. Raises RobodriveError."""
-    by_piece = _on_floor(await seat_robots(options, scene, offline=True)) if scene else {}
+    by_piece = floor_seats(await seat_robots(options, scene, offline=True)) if scene else {}
     plan = plan_for(source, options, _fleet_seats(options) or by_piece, scene)
     if options.faults and not plan.simulated:
         raise InputError("bad-usage", Message("control.fault-needs-simulator"))
@@ -61,14 +61,10 @@ async def look(source: str, options: DriveOptions, scene: Scene | None) -> Outlo
         await camera.source.close()
 
 
-def _on_floor(seats: Mapping[str, Seat]) -> dict[str, Seat]:
-    return {name: seat for name, seat in seats.items() if seat.make.role is Role.FLOOR_ROBOT}
-
-
 def _fleet_seats(options: DriveOptions) -> dict[str, Seat]:
     usual = default_make(Role.FLOOR_ROBOT)
     robots = options.fleet_robots.items()
-    return _on_floor({name: Seat(it, named_make(it) or usual, None) for name, it in robots})
+    return floor_seats({name: Seat(it, named_make(it) or usual, None) for name, it in robots})
 
 
 def _stand_ins(

@@ -23,7 +23,7 @@ from robodrive.render.printed import tiles
 from robodrive.render.printed.document import print_mat
 from robodrive.render.printed.paper import PAGES_MM, Paper, Parts
 from robodrive.render.printed.sheet import Sheet
-from robodrive.render.printed.tag_pages import RobotTag
+from robodrive.render.printed.tag_pages import TagCutout
 from robodrive.sight.tags import find_tags
 from tests.support.paper import pages_of, texts_of
 
@@ -141,7 +141,7 @@ def test_with_no_fleet_there_are_four_and_their_marks_are_on_the_axle(printing, 
     assert sorted(found) == [10, 11, 12, 13]
     (x_mm, y_mm), side_mm = found[10]
     for way in (-1, 1):
-        column = round((x_mm + way * (RobotTag(10, side_mm).half_mm + 1.5)) * DOTS)
+        column = round((x_mm + way * (TagCutout(10, side_mm).half_mm + 1.5)) * DOTS)
         assert middle_of_ink_mm(page.T[[column]], y_mm, 5) == pytest.approx(y_mm, abs=0.3)
 
 

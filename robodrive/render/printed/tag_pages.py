@@ -35,7 +35,7 @@ _APART_MM = 4.0
 Size = tuple[float, float]
 
 
-class RobotTag(NamedTuple):
+class TagCutout(NamedTuple):
     number: int
     side_mm: float
     name: str = ""
@@ -50,7 +50,7 @@ class RobotTag(NamedTuple):
         return 2 * (self.half_mm + _SIDE_TAB_MM), 2 * (self.half_mm + _END_TAB_MM)
 
 
-def print_tags(corner_mm: float, robots: Sequence[RobotTag], paper: Paper) -> tuple[bytes, int]:
+def print_tags(corner_mm: float, robots: Sequence[TagCutout], paper: Paper) -> tuple[bytes, int]:
     """The PDF and how many pages it has. A poster's pages are as large as the tags need."""
     page_mm = _page_for(corner_mm, robots, paper)
     pen = Pen(Message("printed.tags-title"))
@@ -66,7 +66,7 @@ def print_tags(corner_mm: float, robots: Sequence[RobotTag], paper: Paper) -> tu
     return pen.finish(), pen.pages
 
 
-def _page_for(corner_mm: float, robots: Sequence[RobotTag], paper: Paper) -> Size:
+def _page_for(corner_mm: float, robots: Sequence[TagCutout], paper: Paper) -> Size:
     across_mm, up_mm = _crossing_mm(corner_mm)
     needs = [(corner_mm, (across_mm + _SHORTEST_CUT_MM, up_mm + _NOTES_MM[1]))]
     for robot in robots:
@@ -144,10 +144,10 @@ def _draw_pointer(pen: Pen, x: float, y: float, way: tuple[int, int]) -> None:
 
 
 def _laid_out(
-    robots: Sequence[RobotTag], page_mm: Size
-) -> list[list[tuple[RobotTag, float, float]]]:
+    robots: Sequence[TagCutout], page_mm: Size
+) -> list[list[tuple[TagCutout, float, float]]]:
     """For each page, its tags and their centres, in rows from the top."""
-    pages: list[list[tuple[RobotTag, float, float]]] = []
+    pages: list[list[tuple[TagCutout, float, float]]] = []
     left = top = bottom = 0.0
     for robot in robots:
         width, height = robot.cutout_mm
@@ -168,7 +168,7 @@ def _draw_heading(pen: Pen, page_mm: Size) -> None:
     pen.paragraph(MARGIN_MM, below, width, Message("printed.tag-fix-on-robot"))
 
 
-def _draw_robot(pen: Pen, robot: RobotTag) -> None:
+def _draw_robot(pen: Pen, robot: TagCutout) -> None:
     """About its centre. The words and the marks are on tabs, outside the white margin."""
     draw_tag(pen, robot.number, 0, 0, robot.side_mm)
     half = robot.half_mm
