@@ -209,7 +209,7 @@ def test_a_square_that_the_camera_cannot_see_ends_the_run_after_two_tries():
 
 
 def test_a_late_frame_is_not_given_as_where_a_stopped_robot_is():
-    message = run("camera-late=1.5", prepare=strike(Started, 2, "bump", after_s=1.2)).fault.message
+    message = run("camera-late=1.5", prepare=strike(Started, 2, "bump", after_s=0.3)).fault.message
     assert "camera last saw" not in message
 
 
